@@ -19,20 +19,21 @@ import (
 type convolution[T kernel.Float] struct {
 	Layer
 	*kernel.Set[T]
-	rowPixels        int     // in the frame
-	padded           int     // the channels of ∂ℓ/∂a in a frame, and of the filters that add to it
-	places           []int32 // of each value of a window, from its top left
-	corners, offsets []T     // of the blocks, and of a block's pixels from its corner
-	everyBlock       []int32 // their number, once for each filter
+	rowPixels  int     // in the frame
+	padded     int     // the channels of ∂ℓ/∂a in a frame, and of the filters that add to it
+	places     []int32 // of each value of a window, from its top left
+	pooled     []T     // the pixels, block by block
+	everyBlock []int32 // the number of blocks, once for each filter
 
-	winners []T // rows × Outputs: the pixel that each output came from
-	whole   []T // rows × parameters: each filter's weights in turn, and then the biases
-	merged  int // how many samples in a row add their gradients to one row of whole
-	samples int
-	filters []T // the weights, filter by filter
-	summed  []T // the samples' gradients to be summed
-	total   []T
-	frames  []*frame[T] // one for each part
+	winners  []T // rows × Outputs: the pixel that each output came from
+	whole    []T // rows × parameters: each filter's weights in turn, and then the biases
+	merged   int // how many samples in a row add their gradients to one row of whole
+	samples  int
+	filters  []T // the weights, filter by filter
+	summed   []T // the samples' gradients to be summed
+	total    []T
+	unpooled []T         // room for along
+	frames   []*frame[T] // one for each part
 }
 
 // frame is the room for one image.
@@ -58,10 +59,12 @@ func newConvolution[T kernel.Float](l Layer) *convolution[T] {
 	for i := range l.Inputs {
 		c.places = append(c.places, int32(i/windowRow*c.rowPixels*l.In.Channels+i%windowRow))
 	}
-	c.corners, c.offsets = blocks[T](l.In, l.Pool, c.rowPixels)
-	c.everyBlock = slices.Repeat([]int32{int32(len(c.corners))}, l.Units)
+	c.pooled = byBlock[T](l.In, l.Pool, c.rowPixels)
+	c.everyBlock = slices.Repeat([]int32{int32(c.blocks())}, l.Units)
 	return c
 }
+
+func (c *convolution[T]) blocks() int { return c.Out.Height * c.Out.Width }
 
 func (c *convolution[T]) parameters() int { return c.rows() * c.Units }
 
@@ -93,29 +96,32 @@ func (c *convolution[T]) load(frame, a []T, i int) {
 	}
 }
 
-// filter sets z and winners for the image in a frame, over the pixels at these offsets in each block.
-func (c *convolution[T]) filter(z, winners []T, f *frame[T], offsets, weights, bias []T) {
-	c.Convolve(z, winners, f.a, c.corners, offsets, c.places, weights, bias, f.room, c.Units, c.In.Channels)
+// filter sets z and winners from sample i of a, for blocks of so many pixels.
+func (c *convolution[T]) filter(z, winners []T, f *frame[T], a, weights, bias []T, i, block int) {
+	c.load(f.a, a, i)
+	c.Convolve(z, winners, f.a, c.pooled, c.places, weights, bias, f.room, block, c.Units, c.In.Channels)
 }
 
 func (c *convolution[T]) forward(z, a, weights, bias []T, rows part) {
-	f, outputs := c.frames[rows.number], c.Outputs()
+	outputs := c.Outputs()
 	for i := rows.from; i < rows.to; i++ {
-		c.load(f.a, a, i)
-		c.filter(z[i*outputs:], c.winners[i*outputs:], f, c.offsets, weights, bias)
+		winners := c.winners[i*outputs:][:outputs]
+		c.filter(z[i*outputs:][:outputs], winners, c.frames[rows.number], a, weights, bias, i, c.Pool*c.Pool)
 	}
 }
 
-// along filters each pixel of the blocks in turn, and keeps z where that one won. It borrows the frame's lists.
+// along filters every pixel, and keeps z where that one won. It takes one part at a time.
 func (c *convolution[T]) along(z, a, weights, bias []T, rows part) {
-	f, outputs := c.frames[rows.number], c.Outputs()
+	size, block := len(c.pooled)*c.Units, c.Pool*c.Pool
+	c.unpooled = resized(c.unpooled, 2*size)
+	every := c.unpooled[:size]
 	for i := rows.from; i < rows.to; i++ {
-		c.load(f.a, a, i)
-		for offset := range slices.Chunk(c.offsets, 1) {
-			c.filter(f.deltas, f.pixels, f, offset, weights, bias)
-			for j, winner := range c.winners[i*outputs:][:outputs] {
-				if winner == f.pixels[j] {
-					z[i*outputs+j] = f.deltas[j]
+		c.filter(every, c.unpooled[size:], c.frames[rows.number], a, weights, bias, i, 1)
+		for p, pixel := range c.pooled {
+			first := i*c.Outputs() + p/block*c.Units
+			for f, winner := range c.winners[first:][:c.Units] {
+				if winner == pixel {
+					z[first+f] = every[p*c.Units+f]
 				}
 			}
 		}
@@ -148,7 +154,7 @@ func (c *convolution[T]) winsOf(f *frame[T], winners, delta []T) wins[T] {
 	if c.Inputs < leastToList {
 		return wins[T]{winners, delta, c.everyBlock, 1, c.Units}
 	}
-	blocks := len(c.corners)
+	blocks := c.blocks()
 	for filter := range c.Units {
 		first := filter * blocks
 		f.lengths[filter] = listNonZeros(f.pixels[first:], f.deltas[first:], winners[filter:], delta[filter:], c.Units)
@@ -196,7 +202,7 @@ func (c *convolution[T]) findGradient(f *frame[T], w wins[T], deltas []T, i int)
 	}
 	c.AddWindows(gradient, f.a, w.pixels, w.deltas, w.lengths, &f.windows)
 	if c.Biased {
-		c.AddColumnSums(gradient[c.Inputs*c.Units:], 1, deltas, len(c.corners), c.Units)
+		c.AddColumnSums(gradient[c.Inputs*c.Units:], 1, deltas, c.blocks(), c.Units)
 	}
 }
 

@@ -172,18 +172,17 @@ func (m Model) layOutImages(features int) (layers []Layer, outputs int, _ error)
 	return layers, image.Size(), nil
 }
 
-// blocks lists the top left pixel of each block of an image, and how much further on a block's
-// pixels lie. The image's rows are so many pixels apart.
-func blocks[T kernel.Float](image data.Image, side, rowPixels int) (corners, offsets []T) {
+// byBlock lists the pixels of each block of an image in turn. The image's rows are so many pixels apart.
+func byBlock[T kernel.Float](image data.Image, side, rowPixels int) (pixels []T) {
 	for y := range image.Height / side {
 		for x := range image.Width / side {
-			corners = append(corners, T(side*(y*rowPixels+x)))
+			corner := side * (y*rowPixels + x)
+			for i := range side * side {
+				pixels = append(pixels, T(corner+i/side*rowPixels+i%side))
+			}
 		}
 	}
-	for i := range side * side {
-		offsets = append(offsets, T(i/side*rowPixels+i%side))
-	}
-	return corners, offsets
+	return pixels
 }
 
 // pooledInput is the set as the first weights see it. Pooling has none, so it is done once and for all.
@@ -194,17 +193,19 @@ func (m Model) pooledInput(set *data.Set) *data.Set {
 	}
 	size := pooled(m.Image, side).Size()
 	out := &data.Set{Features: size, Targets: set.Targets, Classes: set.Classes}
-	out.Dense = make([]float64, set.Rows()*size)
-	corners, offsets := blocks[float64](m.Image, side, m.Image.Width)
+	out.Dense = slices.Repeat([]float64{math.Inf(-1)}, set.Rows()*size)
+	pixels := byBlock[float64](m.Image, side, m.Image.Width)
 	row, target, channels := make([]float64, set.Features), make([]float64, 1), m.Image.Channels
 	for i := range set.Rows() {
 		set.Gather(row, target, []int32{int32(i)})
-		for j := range size {
-			best := math.Inf(-1)
-			for _, offset := range offsets {
-				best = max(best, row[int(corners[j/channels]+offset)*channels+j%channels])
+		best := out.Row(i)
+		for block := range slices.Chunk(pixels, side*side) {
+			for _, pixel := range block {
+				for c, x := range row[int(pixel)*channels:][:channels] {
+					best[c] = max(best[c], x)
+				}
 			}
-			out.Dense[i*size+j] = best
+			best = best[channels:]
 		}
 	}
 	return out

@@ -14,22 +14,20 @@ func ConvolveRoom(k, n int) int {
 //
 //	z[q] = bias + Σ a[q·pitch + places[p]]·(row p of b).
 //
-// A block is the pixels at the rising offsets from its corner. Its row of best gets the greatest z of each
+// pixels lists whole blocks, each of so many rising numbers. A block's row of best gets the greatest z of each
 // filter, and its row of winners the first pixel that has it. A NaN may be passed over.
-func convolveGo[T Float](best, winners, a, corners, offsets []T, places []int32, b, bias, room []T, n, pitch int) {
-	z, window := room[len(places):][:n], room[:len(places)]
-	for i, corner := range corners {
-		top, leaders := rowOf(best, i, n), rowOf(winners, i, n)
-		for o, offset := range offsets {
-			for p, place := range places {
-				window[p] = a[int(corner+offset)*pitch+int(place)]
-			}
-			startRow(z, bias)
-			addRows(z, 1, window, 1, b, len(window))
-			for j, x := range z {
-				if o == 0 || x > top[j] {
-					top[j], leaders[j] = x, corner+offset
-				}
+func convolveGo[T Float](best, winners, a, pixels []T, places []int32, b, bias, room []T, block, n, pitch int) {
+	window, z := room[:len(places)], span(room, len(places), n)
+	for i, pixel := range pixels {
+		for p, place := range places {
+			window[p] = a[int(pixel)*pitch+int(place)]
+		}
+		startRow(z, bias)
+		addRows(z, 1, window, 1, b, len(window))
+		top, leaders := rowOf(best, i/block, n), rowOf(winners, i/block, n)
+		for j, x := range z {
+			if i%block == 0 || x > top[j] {
+				top[j], leaders[j] = x, pixel
 			}
 		}
 	}

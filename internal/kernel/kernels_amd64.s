@@ -74353,39 +74353,31 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
-TEXT ·convolve(SB), NOSPLIT, $0-232
+// func convolve(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
+TEXT ·convolve(SB), NOSPLIT, $0-216
 	MOVQ  $+0, AX
-	MOVQ  corners_len+80(FP), CX
+	MOVQ  pixels_len+80(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  offsets_len+104(FP), CX
+	MOVQ  block+192(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  places_len+128(FP), CX
+	MOVQ  places_len+104(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  n+216(FP), CX
+	MOVQ  n+200(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
 	CMPQ  AX, $+2147483647
 	JHI   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  best_len+8(FP), AX
+	MOVQ  places_len+104(FP), AX
+	IMULQ n+200(FP), AX
+	CMPQ  b_len+128(FP), AX
 	JLT   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  winners_len+32(FP), AX
-	JLT   twin1
-	MOVQ  places_len+128(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  b_len+152(FP), AX
-	JLT   twin1
-	CMPQ  bias_len+176(FP), $+0
+	CMPQ  bias_len+152(FP), $+0
 	JEQ   skip2
-	MOVQ  n+216(FP), AX
-	CMPQ  bias_len+176(FP), AX
+	MOVQ  n+200(FP), AX
+	CMPQ  bias_len+152(FP), AX
 	JLT   twin1
 
 skip2:
@@ -74402,30 +74394,30 @@ skip4:
 twin1:
 	RET ·convolveGo64+0(SB)
 
-// func convolveAVX2(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+// func convolveAVX2(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
 // Requires: AVX, FMA3
-TEXT ·convolveAVX2(SB), $1400-232
-	MOVQ n+216(FP), AX
+TEXT ·convolveAVX2(SB), $416-216
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, (SP)
-	MOVQ pitch+224(FP), AX
+	MOVQ pitch+208(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, 8(SP)
-	MOVQ room_base+192(FP), AX
+	MOVQ room_base+168(FP), AX
 	LEAQ 63(AX), AX
 	ANDQ $-64, AX
 	MOVQ AX, 16(SP)
 	LEAQ 87(SP), AX
 	ANDQ $-64, AX
-	MOVQ AX, 1112(SP)
-	MOVQ $+0, 1120(SP)
+	MOVQ AX, 280(SP)
+	MOVQ $+0, 288(SP)
 
 panel1:
-	CMPQ n+216(FP), $+4
+	CMPQ n+200(FP), $+4
 	JLE  skip3
-	MOVQ n+216(FP), AX
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
-	SUBQ 1120(SP), AX
+	SUBQ 288(SP), AX
 	CMPQ AX, $+96
 	JLE  skip4
 	CMPQ AX, $+128
@@ -74442,19 +74434,21 @@ skip4:
 	CMPQ AX, $+33
 	JGE  skip8
 	MOVQ best_base+0(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1128(SP)
+	ADDQ 288(SP), CX
+	MOVQ CX, 296(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1136(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 1144(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 1152(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 1120(SP), CX
+	ADDQ 288(SP), CX
+	MOVQ CX, 304(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 312(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 320(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 328(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 288(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
 repeat9:
 	VMOVUPD (CX), Y0
@@ -74467,474 +74461,355 @@ repeat9:
 	JNE     repeat9
 
 group10:
-	CMPQ 1152(SP), $+4
-	JGE  skip12
-	CMPQ 1152(SP), $+2
-	JGE  skip14
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1160(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1168(SP)
-
-repeat15:
+	CMPQ    320(SP), $+4
+	JGE     skip12
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip16
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip13
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPD (CX), Y0
 	VMOVUPD (CX)(AX*1), Y1
 
-skip16:
-	MOVQ        1160(SP), CX
+skip13:
+	MOVQ        312(SP), CX
 	VCVTTSD2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSD2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat17:
+repeat14:
 	MOVLQSX      (BX), DI
-	VMOVUPD      (CX), Y2
-	VMOVUPD      32(CX), Y3
-	VBROADCASTSD (DX)(DI*8), Y4
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VBROADCASTSD (CX)(DI*8), Y4
 	VFMADD231PD  Y4, Y2, Y0
 	VFMADD231PD  Y4, Y3, Y1
-	ADDQ         $+64, CX
+	ADDQ         $+64, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat17
-	MOVQ         1160(SP), CX
+	JNE          repeat14
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSD (CX), Y4
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1168(SP), CX
-	JEQ          skip19
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y2
+	CMPQ         DX, block+192(FP)
+	JEQ          skip16
+	VMOVUPD      (BX), Y2
 	VCMPPD       $0x1e, Y2, Y0, Y3
 	VANDPD       Y3, Y4, Y3
 	VMAXPD       Y2, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y2
 	VANDPD       Y2, Y4, Y2
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 96(CX)
-	JMP          end18
+	VMOVUPD      Y0, 96(BX)
+	JMP          end15
 
-skip19:
-	MOVQ    1112(SP), CX
+skip16:
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y4, 32(BX)
+	VMOVUPD Y1, 64(BX)
+	VMOVUPD Y4, 96(BX)
+
+end15:
+	SUBQ    $+1, DX
+	JNE     skip17
+	MOVQ    296(SP), CX
+	VMOVUPD (BX), Y0
 	VMOVUPD Y0, (CX)
-	VMOVUPD Y4, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y4, 96(CX)
-
-end18:
-	ADDQ         $+8, 1160(SP)
-	SUBQ         $+1, 1168(SP)
-	JNE          repeat15
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+8, 1144(SP)
-	SUBQ         $+1, 1152(SP)
-	JMP          end13
-
-skip14:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1176(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1184(SP)
-
-repeat20:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip21
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
-	VMOVUPD (CX), Y0
-	VMOVUPD (CX)(AX*1), Y1
-
-skip21:
-	VMOVUPD     Y0, Y2
-	VMOVUPD     Y1, Y3
-	MOVQ        1176(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat22:
-	MOVLQSX      (SI), R8
-	VMOVUPD      (CX), Y4
-	VMOVUPD      32(CX), Y5
-	VBROADCASTSD (BX)(R8*8), Y6
-	VFMADD231PD  Y6, Y4, Y0
-	VFMADD231PD  Y6, Y5, Y1
-	VBROADCASTSD (DX)(R8*8), Y6
-	VFMADD231PD  Y6, Y4, Y2
-	VFMADD231PD  Y6, Y5, Y3
-	ADDQ         $+64, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat22
-	MOVQ         1176(SP), CX
-	VBROADCASTSD (CX), Y6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1184(SP), CX
-	JEQ          skip24
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y4
-	VCMPPD       $0x1e, Y4, Y0, Y5
-	VANDPD       Y5, Y6, Y5
-	VMAXPD       Y4, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
-	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
-	VCMPPD       $0x1e, Y0, Y1, Y4
-	VANDPD       Y4, Y6, Y4
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
-	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
-	VCMPPD       $0x1e, Y0, Y2, Y1
-	VANDPD       Y1, Y6, Y1
-	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	VMOVUPD      192(CX), Y0
-	VCMPPD       $0x1e, Y0, Y3, Y1
-	VANDPD       Y1, Y6, Y1
-	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(CX)
-	VMOVUPD      224(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(CX)
-	JMP          end23
-
-skip24:
-	MOVQ    1112(SP), CX
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPD 32(BX), Y0
 	VMOVUPD Y0, (CX)
-	VMOVUPD Y6, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y6, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y6, 160(CX)
-	VMOVUPD Y3, 192(CX)
-	VMOVUPD Y6, 224(CX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
 
-end23:
-	ADDQ         $+8, 1176(SP)
-	SUBQ         $+1, 1184(SP)
-	JNE          repeat20
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Y0
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      192(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       160(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       224(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+16, 1144(SP)
-	SUBQ         $+2, 1152(SP)
-
-end13:
-	JMP end11
+skip17:
+	MOVQ DX, 328(SP)
+	ADDQ $+8, 312(SP)
+	SUBQ $+1, 320(SP)
+	JMP  end11
 
 skip12:
-	CMPQ 1152(SP), $+6
-	JGE  skip26
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1192(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1200(SP)
-
-repeat27:
+	CMPQ    320(SP), $+6
+	JGE     skip19
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip20
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPD (CX), Y0
 	VMOVUPD (CX)(AX*1), Y1
 
-skip28:
+skip20:
 	VMOVUPD     Y0, Y2
 	VMOVUPD     Y1, Y3
 	VMOVUPD     Y0, Y4
 	VMOVUPD     Y1, Y5
 	VMOVUPD     Y0, Y6
 	VMOVUPD     Y1, Y7
-	MOVQ        1192(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        312(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat29:
+repeat21:
 	MOVLQSX      (R8), R10
-	VMOVUPD      (CX), Y8
-	VMOVUPD      32(CX), Y9
-	VBROADCASTSD (BX)(R10*8), Y10
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VBROADCASTSD (DX)(R10*8), Y10
 	VFMADD231PD  Y10, Y8, Y0
 	VFMADD231PD  Y10, Y9, Y1
-	VBROADCASTSD (SI)(R10*8), Y10
+	VBROADCASTSD (BX)(R10*8), Y10
 	VFMADD231PD  Y10, Y8, Y2
 	VFMADD231PD  Y10, Y9, Y3
-	VBROADCASTSD (DI)(R10*8), Y10
+	VBROADCASTSD (SI)(R10*8), Y10
 	VFMADD231PD  Y10, Y8, Y4
 	VFMADD231PD  Y10, Y9, Y5
-	VBROADCASTSD (DX)(R10*8), Y10
+	VBROADCASTSD (CX)(R10*8), Y10
 	VFMADD231PD  Y10, Y8, Y6
 	VFMADD231PD  Y10, Y9, Y7
-	ADDQ         $+64, CX
+	ADDQ         $+64, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat29
-	MOVQ         1192(SP), CX
+	JNE          repeat21
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSD (CX), Y10
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1200(SP), CX
-	JEQ          skip31
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y8
+	CMPQ         DX, block+192(FP)
+	JEQ          skip23
+	VMOVUPD      (BX), Y8
 	VCMPPD       $0x1e, Y8, Y0, Y9
 	VANDPD       Y9, Y10, Y9
 	VMAXPD       Y8, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y9, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y8
 	VANDPD       Y8, Y10, Y8
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y8, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end22
+
+skip23:
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y10, 32(BX)
+	VMOVUPD Y1, 64(BX)
+	VMOVUPD Y10, 96(BX)
+
+end22:
+	SUBQ    $+1, DX
+	JNE     skip24
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip24:
+	VBROADCASTSD 8(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip26
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y1
 	VANDPD       Y1, Y10, Y1
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	VMOVUPD      192(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y3, Y1
 	VANDPD       Y1, Y10, Y1
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(CX)
-	VMOVUPD      224(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(CX)
-	VMOVUPD      256(CX), Y0
-	VCMPPD       $0x1e, Y0, Y4, Y1
-	VANDPD       Y1, Y10, Y1
-	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 256(CX)
-	VMOVUPD      288(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 288(CX)
-	VMOVUPD      320(CX), Y0
-	VCMPPD       $0x1e, Y0, Y5, Y1
-	VANDPD       Y1, Y10, Y1
-	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 320(CX)
-	VMOVUPD      352(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 352(CX)
-	VMOVUPD      384(CX), Y0
-	VCMPPD       $0x1e, Y0, Y6, Y1
-	VANDPD       Y1, Y10, Y1
-	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 384(CX)
-	VMOVUPD      416(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 416(CX)
-	VMOVUPD      448(CX), Y0
-	VCMPPD       $0x1e, Y0, Y7, Y1
-	VANDPD       Y1, Y10, Y1
-	VMAXPD       Y0, Y7, Y0
-	VMOVUPD      Y0, 448(CX)
-	VMOVUPD      480(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 480(CX)
-	JMP          end30
-
-skip31:
-	MOVQ    1112(SP), CX
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y10, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y10, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y10, 160(CX)
-	VMOVUPD Y3, 192(CX)
-	VMOVUPD Y10, 224(CX)
-	VMOVUPD Y4, 256(CX)
-	VMOVUPD Y10, 288(CX)
-	VMOVUPD Y5, 320(CX)
-	VMOVUPD Y10, 352(CX)
-	VMOVUPD Y6, 384(CX)
-	VMOVUPD Y10, 416(CX)
-	VMOVUPD Y7, 448(CX)
-	VMOVUPD Y10, 480(CX)
-
-end30:
-	ADDQ         $+8, 1192(SP)
-	SUBQ         $+1, 1200(SP)
-	JNE          repeat27
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Y0
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      192(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       160(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       224(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Y0
-	VMOVUPD      256(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      320(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       288(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       352(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Y0
-	VMOVUPD      384(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      448(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       416(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       480(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+32, 1144(SP)
-	SUBQ         $+4, 1152(SP)
+	VMOVUPD      Y0, 96(BX)
 	JMP          end25
 
 skip26:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1208(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1216(SP)
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y10, 32(BX)
+	VMOVUPD Y3, 64(BX)
+	VMOVUPD Y10, 96(BX)
 
-repeat32:
+end25:
+	SUBQ    $+1, DX
+	JNE     skip27
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip27:
+	VBROADCASTSD 16(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip29
+	VMOVUPD      (BX), Y0
+	VCMPPD       $0x1e, Y0, Y4, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
+	VCMPPD       $0x1e, Y0, Y5, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end28
+
+skip29:
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y10, 32(BX)
+	VMOVUPD Y5, 64(BX)
+	VMOVUPD Y10, 96(BX)
+
+end28:
+	SUBQ    $+1, DX
+	JNE     skip30
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip30:
+	VBROADCASTSD 24(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip32
+	VMOVUPD      (BX), Y0
+	VCMPPD       $0x1e, Y0, Y6, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
+	VCMPPD       $0x1e, Y0, Y7, Y1
+	VANDPD       Y1, Y10, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end31
+
+skip32:
+	VMOVUPD Y6, (BX)
+	VMOVUPD Y10, 32(BX)
+	VMOVUPD Y7, 64(BX)
+	VMOVUPD Y10, 96(BX)
+
+end31:
+	SUBQ    $+1, DX
+	JNE     skip33
+	MOVQ    296(SP), CX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip33:
+	MOVQ DX, 328(SP)
+	ADDQ $+32, 312(SP)
+	SUBQ $+4, 320(SP)
+	JMP  end18
+
+skip19:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip33
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip34
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPD (CX), Y0
 	VMOVUPD (CX)(AX*1), Y1
 
-skip33:
+skip34:
 	VMOVUPD     Y0, Y2
 	VMOVUPD     Y1, Y3
 	VMOVUPD     Y0, Y4
@@ -74945,291 +74820,368 @@ skip33:
 	VMOVUPD     Y1, Y9
 	VMOVUPD     Y0, Y10
 	VMOVUPD     Y1, Y11
-	MOVQ        1208(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        312(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 40(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSD2SIQ 32(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSD2SIQ 40(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R10
-	MOVQ        places_len+128(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        places_base+96(FP), R10
+	MOVQ        places_len+104(FP), R11
 
-repeat34:
+repeat35:
 	MOVLQSX      (R10), R12
-	VMOVUPD      (CX), Y12
-	VMOVUPD      32(CX), Y13
-	VBROADCASTSD (BX)(R12*8), Y14
+	VMOVUPD      (R9), Y12
+	VMOVUPD      32(R9), Y13
+	VBROADCASTSD (DX)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y0
 	VFMADD231PD  Y14, Y13, Y1
-	VBROADCASTSD (SI)(R12*8), Y14
+	VBROADCASTSD (BX)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y2
 	VFMADD231PD  Y14, Y13, Y3
-	VBROADCASTSD (DI)(R12*8), Y14
+	VBROADCASTSD (SI)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y4
 	VFMADD231PD  Y14, Y13, Y5
-	VBROADCASTSD (R8)(R12*8), Y14
+	VBROADCASTSD (DI)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y6
 	VFMADD231PD  Y14, Y13, Y7
-	VBROADCASTSD (R9)(R12*8), Y14
+	VBROADCASTSD (R8)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y8
 	VFMADD231PD  Y14, Y13, Y9
-	VBROADCASTSD (DX)(R12*8), Y14
+	VBROADCASTSD (CX)(R12*8), Y14
 	VFMADD231PD  Y14, Y12, Y10
 	VFMADD231PD  Y14, Y13, Y11
-	ADDQ         $+64, CX
+	ADDQ         $+64, R9
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat34
-	MOVQ         1208(SP), CX
+	JNE          repeat35
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSD (CX), Y14
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1216(SP), CX
-	JEQ          skip36
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip37
+	VMOVUPD      (BX), Y12
 	VCMPPD       $0x1e, Y12, Y0, Y13
 	VANDPD       Y13, Y14, Y13
 	VMAXPD       Y12, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y13, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y12
 	VANDPD       Y12, Y14, Y12
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y12, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end36
+
+skip37:
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y1, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end36:
+	SUBQ    $+1, DX
+	JNE     skip38
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip38:
+	VBROADCASTSD 8(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip40
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	VMOVUPD      192(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y3, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(CX)
-	VMOVUPD      224(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(CX)
-	VMOVUPD      256(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end39
+
+skip40:
+	VMOVUPD Y2, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y3, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end39:
+	SUBQ    $+1, DX
+	JNE     skip41
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip41:
+	VBROADCASTSD 16(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip43
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y4, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 256(CX)
-	VMOVUPD      288(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 288(CX)
-	VMOVUPD      320(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y5, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 320(CX)
-	VMOVUPD      352(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 352(CX)
-	VMOVUPD      384(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end42
+
+skip43:
+	VMOVUPD Y4, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y5, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end42:
+	SUBQ    $+1, DX
+	JNE     skip44
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip44:
+	VBROADCASTSD 24(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip46
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y6, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 384(CX)
-	VMOVUPD      416(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 416(CX)
-	VMOVUPD      448(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y7, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y7, Y0
-	VMOVUPD      Y0, 448(CX)
-	VMOVUPD      480(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 480(CX)
-	VMOVUPD      512(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end45
+
+skip46:
+	VMOVUPD Y6, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y7, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end45:
+	SUBQ    $+1, DX
+	JNE     skip47
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip47:
+	VBROADCASTSD 32(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip49
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y8, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y8, Y0
-	VMOVUPD      Y0, 512(CX)
-	VMOVUPD      544(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 544(CX)
-	VMOVUPD      576(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y9, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y9, Y0
-	VMOVUPD      Y0, 576(CX)
-	VMOVUPD      608(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 608(CX)
-	VMOVUPD      640(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	JMP          end48
+
+skip49:
+	VMOVUPD Y8, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y9, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end48:
+	SUBQ    $+1, DX
+	JNE     skip50
+	MOVQ    296(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip50:
+	VBROADCASTSD 40(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip52
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y10, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y10, Y0
-	VMOVUPD      Y0, 640(CX)
-	VMOVUPD      672(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 672(CX)
-	VMOVUPD      704(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y11, Y1
 	VANDPD       Y1, Y14, Y1
 	VMAXPD       Y0, Y11, Y0
-	VMOVUPD      Y0, 704(CX)
-	VMOVUPD      736(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 736(CX)
-	JMP          end35
+	VMOVUPD      Y0, 96(BX)
+	JMP          end51
 
-skip36:
-	MOVQ    1112(SP), CX
+skip52:
+	VMOVUPD Y10, (BX)
+	VMOVUPD Y14, 32(BX)
+	VMOVUPD Y11, 64(BX)
+	VMOVUPD Y14, 96(BX)
+
+end51:
+	SUBQ    $+1, DX
+	JNE     skip53
+	MOVQ    296(SP), CX
+	VMOVUPD (BX), Y0
 	VMOVUPD Y0, (CX)
-	VMOVUPD Y14, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y14, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y14, 160(CX)
-	VMOVUPD Y3, 192(CX)
-	VMOVUPD Y14, 224(CX)
-	VMOVUPD Y4, 256(CX)
-	VMOVUPD Y14, 288(CX)
-	VMOVUPD Y5, 320(CX)
-	VMOVUPD Y14, 352(CX)
-	VMOVUPD Y6, 384(CX)
-	VMOVUPD Y14, 416(CX)
-	VMOVUPD Y7, 448(CX)
-	VMOVUPD Y14, 480(CX)
-	VMOVUPD Y8, 512(CX)
-	VMOVUPD Y14, 544(CX)
-	VMOVUPD Y9, 576(CX)
-	VMOVUPD Y14, 608(CX)
-	VMOVUPD Y10, 640(CX)
-	VMOVUPD Y14, 672(CX)
-	VMOVUPD Y11, 704(CX)
-	VMOVUPD Y14, 736(CX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
 
-end35:
-	ADDQ         $+8, 1208(SP)
-	SUBQ         $+1, 1216(SP)
-	JNE          repeat32
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Y0
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      192(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       160(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       224(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Y0
-	VMOVUPD      256(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      320(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       288(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       352(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Y0
-	VMOVUPD      384(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      448(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       416(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       480(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 32(DX), Y0
-	VMOVUPD      512(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      576(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       544(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       608(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 40(DX), Y0
-	VMOVUPD      640(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      704(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       672(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       736(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+48, 1144(SP)
-	SUBQ         $+6, 1152(SP)
+skip53:
+	MOVQ DX, 328(SP)
+	ADDQ $+48, 312(SP)
+	SUBQ $+6, 320(SP)
 
-end25:
+end18:
 end11:
 	JNE group10
 	JMP end7
 
 skip8:
 	MOVQ best_base+0(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1224(SP)
+	ADDQ 288(SP), CX
+	MOVQ CX, 336(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1232(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 1240(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 1248(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 1120(SP), CX
+	ADDQ 288(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 352(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 360(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 368(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 288(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat37:
+repeat54:
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD (CX)(AX*1), Y2
@@ -75239,314 +75191,126 @@ repeat37:
 	ADDQ    (SP), CX
 	ADDQ    $+96, DX
 	SUBQ    $+1, BX
-	JNE     repeat37
+	JNE     repeat54
 
-group38:
-	CMPQ 1248(SP), $+2
-	JGE  skip40
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1256(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1264(SP)
-
-repeat41:
+group55:
+	CMPQ    360(SP), $+4
+	JGE     skip57
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip42
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip58
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD (CX)(AX*1), Y2
 
-skip42:
-	MOVQ        1256(SP), CX
+skip58:
+	MOVQ        352(SP), CX
 	VCVTTSD2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSD2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat43:
+repeat59:
 	MOVLQSX      (BX), DI
-	VMOVUPD      (CX), Y3
-	VMOVUPD      32(CX), Y4
-	VMOVUPD      64(CX), Y5
-	VBROADCASTSD (DX)(DI*8), Y6
+	VMOVUPD      (DX), Y3
+	VMOVUPD      32(DX), Y4
+	VMOVUPD      64(DX), Y5
+	VBROADCASTSD (CX)(DI*8), Y6
 	VFMADD231PD  Y6, Y3, Y0
 	VFMADD231PD  Y6, Y4, Y1
 	VFMADD231PD  Y6, Y5, Y2
-	ADDQ         $+96, CX
+	ADDQ         $+96, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat43
-	MOVQ         1256(SP), CX
+	JNE          repeat59
+	MOVQ         352(SP), CX
+	MOVQ         368(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSD (CX), Y6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1264(SP), CX
-	JEQ          skip45
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y3
+	CMPQ         DX, block+192(FP)
+	JEQ          skip61
+	VMOVUPD      (BX), Y3
 	VCMPPD       $0x1e, Y3, Y0, Y4
 	VANDPD       Y4, Y6, Y4
 	VMAXPD       Y3, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y3
 	VANDPD       Y3, Y6, Y3
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	VMOVUPD      128(BX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y1
 	VANDPD       Y1, Y6, Y1
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
+	VMOVUPD      Y0, 128(BX)
+	VMOVUPD      160(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	JMP          end44
+	VMOVUPD      Y0, 160(BX)
+	JMP          end60
 
-skip45:
-	MOVQ    1112(SP), CX
+skip61:
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y6, 32(BX)
+	VMOVUPD Y1, 64(BX)
+	VMOVUPD Y6, 96(BX)
+	VMOVUPD Y2, 128(BX)
+	VMOVUPD Y6, 160(BX)
+
+end60:
+	SUBQ    $+1, DX
+	JNE     skip62
+	MOVQ    336(SP), CX
+	VMOVUPD (BX), Y0
 	VMOVUPD Y0, (CX)
-	VMOVUPD Y6, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y6, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y6, 160(CX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD 128(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 336(SP)
+	MOVQ    344(SP), CX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD 160(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    block+192(FP), DX
 
-end44:
-	ADDQ         $+8, 1256(SP)
-	SUBQ         $+1, 1264(SP)
-	JNE          repeat41
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       160(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+8, 1240(SP)
-	SUBQ         $+1, 1248(SP)
-	JMP          end39
+skip62:
+	MOVQ DX, 368(SP)
+	ADDQ $+8, 352(SP)
+	SUBQ $+1, 360(SP)
+	JMP  end56
 
-skip40:
-	CMPQ 1248(SP), $+4
-	JGE  skip47
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1272(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1280(SP)
-
-repeat48:
+skip57:
 	VXORPD  Y0, Y0, Y0
 	VXORPD  Y1, Y1, Y1
 	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip49
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip63
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
 	VMOVUPD (CX)(AX*1), Y2
 
-skip49:
-	VMOVUPD     Y0, Y3
-	VMOVUPD     Y1, Y4
-	VMOVUPD     Y2, Y5
-	MOVQ        1272(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat50:
-	MOVLQSX      (SI), R8
-	VMOVUPD      (CX), Y6
-	VMOVUPD      32(CX), Y7
-	VMOVUPD      64(CX), Y8
-	VBROADCASTSD (BX)(R8*8), Y9
-	VFMADD231PD  Y9, Y6, Y0
-	VFMADD231PD  Y9, Y7, Y1
-	VFMADD231PD  Y9, Y8, Y2
-	VBROADCASTSD (DX)(R8*8), Y9
-	VFMADD231PD  Y9, Y6, Y3
-	VFMADD231PD  Y9, Y7, Y4
-	VFMADD231PD  Y9, Y8, Y5
-	ADDQ         $+96, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat50
-	MOVQ         1272(SP), CX
-	VBROADCASTSD (CX), Y9
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1280(SP), CX
-	JEQ          skip52
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y6
-	VCMPPD       $0x1e, Y6, Y0, Y7
-	VANDPD       Y7, Y9, Y7
-	VMAXPD       Y6, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
-	VMAXPD       Y0, Y7, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
-	VCMPPD       $0x1e, Y0, Y1, Y6
-	VANDPD       Y6, Y9, Y6
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
-	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
-	VCMPPD       $0x1e, Y0, Y2, Y1
-	VANDPD       Y1, Y9, Y1
-	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	VMOVUPD      192(CX), Y0
-	VCMPPD       $0x1e, Y0, Y3, Y1
-	VANDPD       Y1, Y9, Y1
-	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(CX)
-	VMOVUPD      224(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(CX)
-	VMOVUPD      256(CX), Y0
-	VCMPPD       $0x1e, Y0, Y4, Y1
-	VANDPD       Y1, Y9, Y1
-	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 256(CX)
-	VMOVUPD      288(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 288(CX)
-	VMOVUPD      320(CX), Y0
-	VCMPPD       $0x1e, Y0, Y5, Y1
-	VANDPD       Y1, Y9, Y1
-	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 320(CX)
-	VMOVUPD      352(CX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 352(CX)
-	JMP          end51
-
-skip52:
-	MOVQ    1112(SP), CX
-	VMOVUPD Y0, (CX)
-	VMOVUPD Y9, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y9, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y9, 160(CX)
-	VMOVUPD Y3, 192(CX)
-	VMOVUPD Y9, 224(CX)
-	VMOVUPD Y4, 256(CX)
-	VMOVUPD Y9, 288(CX)
-	VMOVUPD Y5, 320(CX)
-	VMOVUPD Y9, 352(CX)
-
-end51:
-	ADDQ         $+8, 1272(SP)
-	SUBQ         $+1, 1280(SP)
-	JNE          repeat48
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       160(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Y0
-	VMOVUPD      192(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      256(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      320(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       224(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       288(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       352(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+16, 1240(SP)
-	SUBQ         $+2, 1248(SP)
-	JMP          end46
-
-skip47:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1288(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1296(SP)
-
-repeat53:
-	VXORPD  Y0, Y0, Y0
-	VXORPD  Y1, Y1, Y1
-	VXORPD  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip54
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD (CX)(AX*1), Y2
-
-skip54:
+skip63:
 	VMOVUPD     Y0, Y3
 	VMOVUPD     Y1, Y4
 	VMOVUPD     Y2, Y5
@@ -75556,737 +75320,705 @@ skip54:
 	VMOVUPD     Y0, Y9
 	VMOVUPD     Y1, Y10
 	VMOVUPD     Y2, Y11
-	MOVQ        1288(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        352(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat55:
+repeat64:
 	MOVLQSX      (R8), R10
-	VMOVUPD      (CX), Y12
-	VMOVUPD      32(CX), Y13
-	VMOVUPD      64(CX), Y14
-	VBROADCASTSD (BX)(R10*8), Y15
+	VMOVUPD      (DI), Y12
+	VMOVUPD      32(DI), Y13
+	VMOVUPD      64(DI), Y14
+	VBROADCASTSD (DX)(R10*8), Y15
 	VFMADD231PD  Y15, Y12, Y0
 	VFMADD231PD  Y15, Y13, Y1
 	VFMADD231PD  Y15, Y14, Y2
-	VBROADCASTSD (SI)(R10*8), Y15
+	VBROADCASTSD (BX)(R10*8), Y15
 	VFMADD231PD  Y15, Y12, Y3
 	VFMADD231PD  Y15, Y13, Y4
 	VFMADD231PD  Y15, Y14, Y5
-	VBROADCASTSD (DI)(R10*8), Y15
+	VBROADCASTSD (SI)(R10*8), Y15
 	VFMADD231PD  Y15, Y12, Y6
 	VFMADD231PD  Y15, Y13, Y7
 	VFMADD231PD  Y15, Y14, Y8
-	VBROADCASTSD (DX)(R10*8), Y15
+	VBROADCASTSD (CX)(R10*8), Y15
 	VFMADD231PD  Y15, Y12, Y9
 	VFMADD231PD  Y15, Y13, Y10
 	VFMADD231PD  Y15, Y14, Y11
-	ADDQ         $+96, CX
+	ADDQ         $+96, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat55
-	MOVQ         1288(SP), CX
+	JNE          repeat64
+	MOVQ         352(SP), CX
+	MOVQ         368(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSD (CX), Y15
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1296(SP), CX
-	JEQ          skip57
-	MOVQ         1112(SP), CX
-	VMOVUPD      (CX), Y12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip66
+	VMOVUPD      (BX), Y12
 	VCMPPD       $0x1e, Y12, Y0, Y13
 	VANDPD       Y13, Y15, Y13
 	VMAXPD       Y12, Y0, Y0
-	VMOVUPD      Y0, (CX)
-	VMOVUPD      32(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y13, Y0
-	VMOVUPD      Y0, 32(CX)
-	VMOVUPD      64(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y12
 	VANDPD       Y12, Y15, Y12
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(CX)
-	VMOVUPD      96(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y12, Y0
-	VMOVUPD      Y0, 96(CX)
-	VMOVUPD      128(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	VMOVUPD      128(BX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(CX)
-	VMOVUPD      160(CX), Y0
+	VMOVUPD      Y0, 128(BX)
+	VMOVUPD      160(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(CX)
-	VMOVUPD      192(CX), Y0
+	VMOVUPD      Y0, 160(BX)
+	JMP          end65
+
+skip66:
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y15, 32(BX)
+	VMOVUPD Y1, 64(BX)
+	VMOVUPD Y15, 96(BX)
+	VMOVUPD Y2, 128(BX)
+	VMOVUPD Y15, 160(BX)
+
+end65:
+	SUBQ    $+1, DX
+	JNE     skip67
+	MOVQ    336(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 128(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 160(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip67:
+	VBROADCASTSD 8(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip69
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y3, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(CX)
-	VMOVUPD      224(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(CX)
-	VMOVUPD      256(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y4, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 256(CX)
-	VMOVUPD      288(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 288(CX)
-	VMOVUPD      320(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	VMOVUPD      128(BX), Y0
 	VCMPPD       $0x1e, Y0, Y5, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 320(CX)
-	VMOVUPD      352(CX), Y0
+	VMOVUPD      Y0, 128(BX)
+	VMOVUPD      160(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 352(CX)
-	VMOVUPD      384(CX), Y0
+	VMOVUPD      Y0, 160(BX)
+	JMP          end68
+
+skip69:
+	VMOVUPD Y3, (BX)
+	VMOVUPD Y15, 32(BX)
+	VMOVUPD Y4, 64(BX)
+	VMOVUPD Y15, 96(BX)
+	VMOVUPD Y5, 128(BX)
+	VMOVUPD Y15, 160(BX)
+
+end68:
+	SUBQ    $+1, DX
+	JNE     skip70
+	MOVQ    336(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 128(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 160(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip70:
+	VBROADCASTSD 16(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip72
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y6, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 384(CX)
-	VMOVUPD      416(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 416(CX)
-	VMOVUPD      448(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y7, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y7, Y0
-	VMOVUPD      Y0, 448(CX)
-	VMOVUPD      480(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 480(CX)
-	VMOVUPD      512(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	VMOVUPD      128(BX), Y0
 	VCMPPD       $0x1e, Y0, Y8, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y8, Y0
-	VMOVUPD      Y0, 512(CX)
-	VMOVUPD      544(CX), Y0
+	VMOVUPD      Y0, 128(BX)
+	VMOVUPD      160(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 544(CX)
-	VMOVUPD      576(CX), Y0
+	VMOVUPD      Y0, 160(BX)
+	JMP          end71
+
+skip72:
+	VMOVUPD Y6, (BX)
+	VMOVUPD Y15, 32(BX)
+	VMOVUPD Y7, 64(BX)
+	VMOVUPD Y15, 96(BX)
+	VMOVUPD Y8, 128(BX)
+	VMOVUPD Y15, 160(BX)
+
+end71:
+	SUBQ    $+1, DX
+	JNE     skip73
+	MOVQ    336(SP), DX
+	VMOVUPD (BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 128(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (DX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, 32(DX)
+	VMOVUPD 160(BX), Y0
+	VMOVUPD Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip73:
+	VBROADCASTSD 24(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip75
+	VMOVUPD      (BX), Y0
 	VCMPPD       $0x1e, Y0, Y9, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y9, Y0
-	VMOVUPD      Y0, 576(CX)
-	VMOVUPD      608(CX), Y0
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      32(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 608(CX)
-	VMOVUPD      640(CX), Y0
+	VMOVUPD      Y0, 32(BX)
+	VMOVUPD      64(BX), Y0
 	VCMPPD       $0x1e, Y0, Y10, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y10, Y0
-	VMOVUPD      Y0, 640(CX)
-	VMOVUPD      672(CX), Y0
+	VMOVUPD      Y0, 64(BX)
+	VMOVUPD      96(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 672(CX)
-	VMOVUPD      704(CX), Y0
+	VMOVUPD      Y0, 96(BX)
+	VMOVUPD      128(BX), Y0
 	VCMPPD       $0x1e, Y0, Y11, Y1
 	VANDPD       Y1, Y15, Y1
 	VMAXPD       Y0, Y11, Y0
-	VMOVUPD      Y0, 704(CX)
-	VMOVUPD      736(CX), Y0
+	VMOVUPD      Y0, 128(BX)
+	VMOVUPD      160(BX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 736(CX)
-	JMP          end56
+	VMOVUPD      Y0, 160(BX)
+	JMP          end74
 
-skip57:
-	MOVQ    1112(SP), CX
+skip75:
+	VMOVUPD Y9, (BX)
+	VMOVUPD Y15, 32(BX)
+	VMOVUPD Y10, 64(BX)
+	VMOVUPD Y15, 96(BX)
+	VMOVUPD Y11, 128(BX)
+	VMOVUPD Y15, 160(BX)
+
+end74:
+	SUBQ    $+1, DX
+	JNE     skip76
+	MOVQ    336(SP), CX
+	VMOVUPD (BX), Y0
 	VMOVUPD Y0, (CX)
-	VMOVUPD Y15, 32(CX)
-	VMOVUPD Y1, 64(CX)
-	VMOVUPD Y15, 96(CX)
-	VMOVUPD Y2, 128(CX)
-	VMOVUPD Y15, 160(CX)
-	VMOVUPD Y3, 192(CX)
-	VMOVUPD Y15, 224(CX)
-	VMOVUPD Y4, 256(CX)
-	VMOVUPD Y15, 288(CX)
-	VMOVUPD Y5, 320(CX)
-	VMOVUPD Y15, 352(CX)
-	VMOVUPD Y6, 384(CX)
-	VMOVUPD Y15, 416(CX)
-	VMOVUPD Y7, 448(CX)
-	VMOVUPD Y15, 480(CX)
-	VMOVUPD Y8, 512(CX)
-	VMOVUPD Y15, 544(CX)
-	VMOVUPD Y9, 576(CX)
-	VMOVUPD Y15, 608(CX)
-	VMOVUPD Y10, 640(CX)
-	VMOVUPD Y15, 672(CX)
-	VMOVUPD Y11, 704(CX)
-	VMOVUPD Y15, 736(CX)
+	VMOVUPD 64(BX), Y0
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD 128(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 336(SP)
+	MOVQ    344(SP), CX
+	VMOVUPD 32(BX), Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 96(BX), Y0
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD 160(BX), Y0
+	VMOVUPD Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip76:
+	MOVQ DX, 368(SP)
+	ADDQ $+32, 352(SP)
+	SUBQ $+4, 360(SP)
 
 end56:
-	ADDQ         $+8, 1288(SP)
-	SUBQ         $+1, 1296(SP)
-	JNE          repeat53
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSD (DX), Y0
-	VMOVUPD      (CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      64(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      128(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       32(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       96(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       160(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Y0
-	VMOVUPD      192(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      256(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      320(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       224(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       288(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       352(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Y0
-	VMOVUPD      384(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      448(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      512(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       416(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       480(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       544(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Y0
-	VMOVUPD      576(CX), Y1
-	VMOVUPD      Y1, (BX)
-	VMOVUPD      640(CX), Y1
-	VMOVUPD      Y1, 32(BX)
-	VMOVUPD      704(CX), Y1
-	VMOVUPD      Y1, (BX)(AX*1)
-	VADDPD       608(CX), Y0, Y1
-	VMOVUPD      Y1, (SI)
-	VADDPD       672(CX), Y0, Y1
-	VMOVUPD      Y1, 32(SI)
-	VADDPD       736(CX), Y0, Y0
-	VMOVUPD      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+32, 1240(SP)
-	SUBQ         $+4, 1248(SP)
-
-end46:
-end39:
-	JNE group38
+	JNE group55
 
 end7:
 	ADDQ $+32, AX
-	ADDQ AX, 1120(SP)
-	MOVQ n+216(FP), AX
+	ADDQ AX, 288(SP)
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
-	CMPQ 1120(SP), AX
+	CMPQ 288(SP), AX
 	JLT  panel1
 	JMP  end2
 
 skip3:
-	MOVQ    n+216(FP), AX
+	MOVQ    n+200(FP), AX
 	NEGQ    AX
 	LEAQ    constants<>+32(SB), CX
 	VMOVUPD (CX)(AX*8), Y15
 	MOVQ    best_base+0(FP), AX
-	ADDQ    1120(SP), AX
-	MOVQ    AX, 1304(SP)
+	ADDQ    288(SP), AX
+	MOVQ    AX, 376(SP)
 	MOVQ    winners_base+24(FP), AX
-	ADDQ    1120(SP), AX
-	MOVQ    AX, 1312(SP)
-	MOVQ    corners_base+72(FP), AX
-	MOVQ    AX, 1320(SP)
-	MOVQ    corners_len+80(FP), AX
-	MOVQ    AX, 1328(SP)
-	MOVQ    b_base+144(FP), AX
-	ADDQ    1120(SP), AX
+	ADDQ    288(SP), AX
+	MOVQ    AX, 384(SP)
+	MOVQ    pixels_base+72(FP), AX
+	MOVQ    AX, 392(SP)
+	MOVQ    pixels_len+80(FP), AX
+	MOVQ    AX, 400(SP)
+	MOVQ    block+192(FP), AX
+	MOVQ    AX, 408(SP)
+	MOVQ    b_base+120(FP), AX
+	ADDQ    288(SP), AX
 	MOVQ    16(SP), CX
-	MOVQ    places_len+128(FP), DX
+	MOVQ    places_len+104(FP), DX
 
-repeat58:
+repeat77:
 	VMASKMOVPD (AX), Y15, Y0
 	VMOVUPD    Y0, (CX)
 	ADDQ       (SP), AX
 	ADDQ       $+32, CX
 	SUBQ       $+1, DX
-	JNE        repeat58
+	JNE        repeat77
 
-group59:
-	CMPQ 1328(SP), $+4
-	JGE  skip61
-	CMPQ 1328(SP), $+2
-	JGE  skip63
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1336(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1344(SP)
-
-repeat64:
+group78:
+	CMPQ       400(SP), $+4
+	JGE        skip80
 	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip65
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
-	VMASKMOVPD (AX), Y15, Y0
-
-skip65:
-	MOVQ        1336(SP), AX
-	VCVTTSD2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
-
-repeat66:
-	MOVLQSX      (DX), SI
-	VMOVUPD      (AX), Y1
-	VBROADCASTSD (CX)(SI*8), Y2
-	VFMADD231PD  Y2, Y1, Y0
-	ADDQ         $+32, AX
-	ADDQ         $+4, DX
-	SUBQ         $+1, BX
-	JNE          repeat66
-	MOVQ         1336(SP), AX
-	VBROADCASTSD (AX), Y2
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1344(SP), AX
-	JEQ          skip68
-	MOVQ         1112(SP), AX
-	VMOVUPD      (AX), Y1
-	VCMPPD       $0x1e, Y1, Y0, Y3
-	VANDPD       Y3, Y2, Y2
-	VMAXPD       Y1, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      32(AX), Y0
-	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 32(AX)
-	JMP          end67
-
-skip68:
-	MOVQ    1112(SP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y2, 32(AX)
-
-end67:
-	ADDQ         $+8, 1336(SP)
-	SUBQ         $+1, 1344(SP)
-	JNE          repeat64
-	CMPQ         1328(SP), $+5
-	JLT          skip70
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+8, 1320(SP)
-	JMP          end69
-
-skip70:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+8, 1320(SP)
-
-end69:
-	SUBQ $+1, 1328(SP)
-	JMP  end62
-
-skip63:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1352(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1360(SP)
-
-repeat71:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip72
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
-	VMASKMOVPD (AX), Y15, Y0
-
-skip72:
-	VMOVUPD     Y0, Y1
-	MOVQ        1352(SP), AX
-	VCVTTSD2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat73:
-	MOVLQSX      (BX), DI
-	VMOVUPD      (AX), Y2
-	VBROADCASTSD (DX)(DI*8), Y3
-	VFMADD231PD  Y3, Y2, Y0
-	VBROADCASTSD (CX)(DI*8), Y3
-	VFMADD231PD  Y3, Y2, Y1
-	ADDQ         $+32, AX
-	ADDQ         $+4, BX
-	SUBQ         $+1, SI
-	JNE          repeat73
-	MOVQ         1352(SP), AX
-	VBROADCASTSD (AX), Y3
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1360(SP), AX
-	JEQ          skip75
-	MOVQ         1112(SP), AX
-	VMOVUPD      (AX), Y2
-	VCMPPD       $0x1e, Y2, Y0, Y4
-	VANDPD       Y4, Y3, Y4
-	VMAXPD       Y2, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      32(AX), Y0
-	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 32(AX)
-	VMOVUPD      64(AX), Y0
-	VCMPPD       $0x1e, Y0, Y1, Y2
-	VANDPD       Y2, Y3, Y2
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(AX)
-	VMOVUPD      96(AX), Y0
-	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 96(AX)
-	JMP          end74
-
-skip75:
-	MOVQ    1112(SP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y3, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y3, 96(AX)
-
-end74:
-	ADDQ         $+8, 1352(SP)
-	SUBQ         $+1, 1360(SP)
-	JNE          repeat71
-	CMPQ         1328(SP), $+6
-	JLT          skip77
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+16, 1320(SP)
-	JMP          end76
-
-skip77:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+16, 1320(SP)
-
-end76:
-	SUBQ $+2, 1328(SP)
-
-end62:
-	JMP end60
-
-skip61:
-	CMPQ 1328(SP), $+8
-	JGE  skip79
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1368(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1376(SP)
-
-repeat80:
-	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
+	CMPQ       bias_len+152(FP), $+0
 	JEQ        skip81
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
 	VMASKMOVPD (AX), Y15, Y0
 
 skip81:
-	VMOVUPD     Y0, Y1
-	VMOVUPD     Y0, Y2
-	VMOVUPD     Y0, Y3
-	MOVQ        1368(SP), AX
+	MOVQ        392(SP), AX
 	VCVTTSD2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
 repeat82:
-	MOVLQSX      (DI), R9
-	VMOVUPD      (AX), Y4
-	VBROADCASTSD (DX)(R9*8), Y5
-	VFMADD231PD  Y5, Y4, Y0
-	VBROADCASTSD (BX)(R9*8), Y5
-	VFMADD231PD  Y5, Y4, Y1
-	VBROADCASTSD (SI)(R9*8), Y5
-	VFMADD231PD  Y5, Y4, Y2
-	VBROADCASTSD (CX)(R9*8), Y5
-	VFMADD231PD  Y5, Y4, Y3
-	ADDQ         $+32, AX
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
+	MOVLQSX      (DX), SI
+	VMOVUPD      (CX), Y1
+	VBROADCASTSD (AX)(SI*8), Y2
+	VFMADD231PD  Y2, Y1, Y0
+	ADDQ         $+32, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
 	JNE          repeat82
-	MOVQ         1368(SP), AX
-	VBROADCASTSD (AX), Y5
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1376(SP), AX
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
+	VBROADCASTSD (AX), Y2
+	CMPQ         CX, block+192(FP)
 	JEQ          skip84
-	MOVQ         1112(SP), AX
-	VMOVUPD      (AX), Y4
-	VCMPPD       $0x1e, Y4, Y0, Y6
-	VANDPD       Y6, Y5, Y6
-	VMAXPD       Y4, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      32(AX), Y0
-	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 32(AX)
-	VMOVUPD      64(AX), Y0
-	VCMPPD       $0x1e, Y0, Y1, Y4
-	VANDPD       Y4, Y5, Y4
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(AX)
-	VMOVUPD      96(AX), Y0
-	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 96(AX)
-	VMOVUPD      128(AX), Y0
-	VCMPPD       $0x1e, Y0, Y2, Y1
-	VANDPD       Y1, Y5, Y1
+	VMOVUPD      (DX), Y1
+	VCMPPD       $0x1e, Y1, Y0, Y3
+	VANDPD       Y3, Y2, Y2
+	VMAXPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(AX)
-	VMOVUPD      160(AX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(AX)
-	VMOVUPD      192(AX), Y0
-	VCMPPD       $0x1e, Y0, Y3, Y1
-	VANDPD       Y1, Y5, Y1
-	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(AX)
-	VMOVUPD      224(AX), Y0
-	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(AX)
+	VMOVUPD      Y0, 32(DX)
 	JMP          end83
 
 skip84:
-	MOVQ    1112(SP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y5, 96(AX)
-	VMOVUPD Y2, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y3, 192(AX)
-	VMOVUPD Y5, 224(AX)
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y2, 32(DX)
 
 end83:
-	ADDQ         $+8, 1368(SP)
-	SUBQ         $+1, 1376(SP)
-	JNE          repeat80
-	CMPQ         1328(SP), $+8
-	JLT          skip86
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+32, 1320(SP)
-	JMP          end85
+	SUBQ    $+1, CX
+	JNE     skip85
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip87
+	MOVQ    376(SP), AX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end86
 
-skip86:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+32, 1320(SP)
+skip87:
+	MOVQ       376(SP), AX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
 
-end85:
-	SUBQ $+4, 1328(SP)
-	JMP  end78
+end86:
+	MOVQ block+192(FP), CX
 
-skip79:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1384(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1392(SP)
+skip85:
+	MOVQ CX, 408(SP)
+	ADDQ $+8, 392(SP)
+	SUBQ $+1, 400(SP)
+	JMP  end79
 
-repeat87:
+skip80:
+	CMPQ       400(SP), $+8
+	JGE        skip89
 	VXORPD     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip88
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
+	CMPQ       bias_len+152(FP), $+0
+	JEQ        skip90
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
 	VMASKMOVPD (AX), Y15, Y0
 
-skip88:
+skip90:
+	VMOVUPD     Y0, Y1
+	VMOVUPD     Y0, Y2
+	VMOVUPD     Y0, Y3
+	MOVQ        392(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
+
+repeat91:
+	MOVLQSX      (DI), R9
+	VMOVUPD      (SI), Y4
+	VBROADCASTSD (CX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y0
+	VBROADCASTSD (DX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y1
+	VBROADCASTSD (BX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y2
+	VBROADCASTSD (AX)(R9*8), Y5
+	VFMADD231PD  Y5, Y4, Y3
+	ADDQ         $+32, SI
+	ADDQ         $+4, DI
+	SUBQ         $+1, R8
+	JNE          repeat91
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
+	VBROADCASTSD (AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip93
+	VMOVUPD      (DX), Y4
+	VCMPPD       $0x1e, Y4, Y0, Y6
+	VANDPD       Y6, Y5, Y5
+	VMAXPD       Y4, Y0, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end92
+
+skip93:
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end92:
+	SUBQ    $+1, CX
+	JNE     skip94
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip96
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end95
+
+skip96:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end95:
+	MOVQ block+192(FP), CX
+
+skip94:
+	VBROADCASTSD 8(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip98
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y1, Y4
+	VANDPD       Y4, Y5, Y4
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end97
+
+skip98:
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end97:
+	SUBQ    $+1, CX
+	JNE     skip99
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip101
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end100
+
+skip101:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end100:
+	MOVQ block+192(FP), CX
+
+skip99:
+	VBROADCASTSD 16(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip103
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y2, Y1
+	VANDPD       Y1, Y5, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end102
+
+skip103:
+	VMOVUPD Y2, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end102:
+	SUBQ    $+1, CX
+	JNE     skip104
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip106
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end105
+
+skip106:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end105:
+	MOVQ block+192(FP), CX
+
+skip104:
+	VBROADCASTSD 24(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip108
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y3, Y1
+	VANDPD       Y1, Y5, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end107
+
+skip108:
+	VMOVUPD Y3, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end107:
+	SUBQ    $+1, CX
+	JNE     skip109
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip111
+	MOVQ    376(SP), AX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end110
+
+skip111:
+	MOVQ       376(SP), AX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
+
+end110:
+	MOVQ block+192(FP), CX
+
+skip109:
+	MOVQ CX, 408(SP)
+	ADDQ $+32, 392(SP)
+	SUBQ $+4, 400(SP)
+	JMP  end88
+
+skip89:
+	VXORPD     Y0, Y0, Y0
+	CMPQ       bias_len+152(FP), $+0
+	JEQ        skip112
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
+	VMASKMOVPD (AX), Y15, Y0
+
+skip112:
 	VMOVUPD     Y0, Y1
 	VMOVUPD     Y0, Y2
 	VMOVUPD     Y0, Y3
@@ -76294,324 +76026,521 @@ skip88:
 	VMOVUPD     Y0, Y5
 	VMOVUPD     Y0, Y6
 	VMOVUPD     Y0, Y7
-	MOVQ        1384(SP), AX
-	VCVTTSD2SIQ (AX), AX
+	MOVQ        392(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 32(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 40(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 48(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSD2SIQ 56(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSD2SIQ 32(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSD2SIQ 40(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSD2SIQ 48(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSD2SIQ 56(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat89:
+repeat113:
 	MOVLQSX      (R11), R13
-	VMOVUPD      (AX), Y8
-	VBROADCASTSD (DX)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y0
-	VBROADCASTSD (BX)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y1
-	VBROADCASTSD (SI)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y2
-	VBROADCASTSD (DI)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y3
-	VBROADCASTSD (R8)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y4
-	VBROADCASTSD (R9)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y5
-	VBROADCASTSD (R10)(R13*8), Y9
-	VFMADD231PD  Y9, Y8, Y6
+	VMOVUPD      (R10), Y8
 	VBROADCASTSD (CX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y0
+	VBROADCASTSD (DX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y1
+	VBROADCASTSD (BX)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y2
+	VBROADCASTSD (SI)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y3
+	VBROADCASTSD (DI)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y4
+	VBROADCASTSD (R8)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y5
+	VBROADCASTSD (R9)(R13*8), Y9
+	VFMADD231PD  Y9, Y8, Y6
+	VBROADCASTSD (AX)(R13*8), Y9
 	VFMADD231PD  Y9, Y8, Y7
-	ADDQ         $+32, AX
+	ADDQ         $+32, R10
 	ADDQ         $+4, R11
 	SUBQ         $+1, R12
-	JNE          repeat89
-	MOVQ         1384(SP), AX
+	JNE          repeat113
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
 	VBROADCASTSD (AX), Y9
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1392(SP), AX
-	JEQ          skip91
-	MOVQ         1112(SP), AX
-	VMOVUPD      (AX), Y8
+	CMPQ         CX, block+192(FP)
+	JEQ          skip115
+	VMOVUPD      (DX), Y8
 	VCMPPD       $0x1e, Y8, Y0, Y10
-	VANDPD       Y10, Y9, Y10
+	VANDPD       Y10, Y9, Y9
 	VMAXPD       Y8, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      32(AX), Y0
-	VMAXPD       Y0, Y10, Y0
-	VMOVUPD      Y0, 32(AX)
-	VMOVUPD      64(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y9, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end114
+
+skip115:
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end114:
+	SUBQ    $+1, CX
+	JNE     skip116
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip118
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end117
+
+skip118:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end117:
+	MOVQ block+192(FP), CX
+
+skip116:
+	VBROADCASTSD 8(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip120
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y1, Y8
 	VANDPD       Y8, Y9, Y8
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 64(AX)
-	VMOVUPD      96(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y8, Y0
-	VMOVUPD      Y0, 96(AX)
-	VMOVUPD      128(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end119
+
+skip120:
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end119:
+	SUBQ    $+1, CX
+	JNE     skip121
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip123
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end122
+
+skip123:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end122:
+	MOVQ block+192(FP), CX
+
+skip121:
+	VBROADCASTSD 16(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip125
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y2, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y2, Y0
-	VMOVUPD      Y0, 128(AX)
-	VMOVUPD      160(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 160(AX)
-	VMOVUPD      192(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end124
+
+skip125:
+	VMOVUPD Y2, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end124:
+	SUBQ    $+1, CX
+	JNE     skip126
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip128
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end127
+
+skip128:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end127:
+	MOVQ block+192(FP), CX
+
+skip126:
+	VBROADCASTSD 24(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip130
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y3, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y3, Y0
-	VMOVUPD      Y0, 192(AX)
-	VMOVUPD      224(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 224(AX)
-	VMOVUPD      256(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end129
+
+skip130:
+	VMOVUPD Y3, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end129:
+	SUBQ    $+1, CX
+	JNE     skip131
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip133
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end132
+
+skip133:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end132:
+	MOVQ block+192(FP), CX
+
+skip131:
+	VBROADCASTSD 32(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip135
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y4, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y4, Y0
-	VMOVUPD      Y0, 256(AX)
-	VMOVUPD      288(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 288(AX)
-	VMOVUPD      320(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end134
+
+skip135:
+	VMOVUPD Y4, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end134:
+	SUBQ    $+1, CX
+	JNE     skip136
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip138
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end137
+
+skip138:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end137:
+	MOVQ block+192(FP), CX
+
+skip136:
+	VBROADCASTSD 40(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip140
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y5, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y5, Y0
-	VMOVUPD      Y0, 320(AX)
-	VMOVUPD      352(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 352(AX)
-	VMOVUPD      384(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end139
+
+skip140:
+	VMOVUPD Y5, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end139:
+	SUBQ    $+1, CX
+	JNE     skip141
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip143
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end142
+
+skip143:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end142:
+	MOVQ block+192(FP), CX
+
+skip141:
+	VBROADCASTSD 48(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip145
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y6, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y6, Y0
-	VMOVUPD      Y0, 384(AX)
-	VMOVUPD      416(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 416(AX)
-	VMOVUPD      448(AX), Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end144
+
+skip145:
+	VMOVUPD Y6, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end144:
+	SUBQ    $+1, CX
+	JNE     skip146
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip148
+	MOVQ    376(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end147
+
+skip148:
+	MOVQ       376(SP), CX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end147:
+	MOVQ block+192(FP), CX
+
+skip146:
+	VBROADCASTSD 56(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip150
+	VMOVUPD      (DX), Y0
 	VCMPPD       $0x1e, Y0, Y7, Y1
 	VANDPD       Y1, Y9, Y1
 	VMAXPD       Y0, Y7, Y0
-	VMOVUPD      Y0, 448(AX)
-	VMOVUPD      480(AX), Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
 	VMAXPD       Y0, Y1, Y0
-	VMOVUPD      Y0, 480(AX)
-	JMP          end90
+	VMOVUPD      Y0, 32(DX)
+	JMP          end149
 
-skip91:
-	MOVQ    1112(SP), AX
+skip150:
+	VMOVUPD Y7, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end149:
+	SUBQ    $+1, CX
+	JNE     skip151
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip153
+	MOVQ    376(SP), AX
+	VMOVUPD (DX), Y0
 	VMOVUPD Y0, (AX)
-	VMOVUPD Y9, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y9, 96(AX)
-	VMOVUPD Y2, 128(AX)
-	VMOVUPD Y9, 160(AX)
-	VMOVUPD Y3, 192(AX)
-	VMOVUPD Y9, 224(AX)
-	VMOVUPD Y4, 256(AX)
-	VMOVUPD Y9, 288(AX)
-	VMOVUPD Y5, 320(AX)
-	VMOVUPD Y9, 352(AX)
-	VMOVUPD Y6, 384(AX)
-	VMOVUPD Y9, 416(AX)
-	VMOVUPD Y7, 448(AX)
-	VMOVUPD Y9, 480(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end152
 
-end90:
-	ADDQ         $+8, 1384(SP)
-	SUBQ         $+1, 1392(SP)
-	JNE          repeat87
-	CMPQ         1328(SP), $+12
-	JLT          skip93
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Y0
-	VMOVUPD      256(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       288(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Y0
-	VMOVUPD      320(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       352(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Y0
-	VMOVUPD      384(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       416(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Y0
-	VMOVUPD      448(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       480(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+64, 1320(SP)
-	JMP          end92
+skip153:
+	MOVQ       376(SP), AX
+	VMOVUPD    (DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPD    32(DX), Y0
+	VMASKMOVPD Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
 
-skip93:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Y0
-	VMOVUPD      256(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       288(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Y0
-	VMOVUPD      320(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       352(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Y0
-	VMOVUPD      384(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       416(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Y0
-	VMOVUPD      448(AX), Y1
-	VMASKMOVPD   Y1, Y15, (DX)
-	VADDPD       480(AX), Y0, Y0
-	VMASKMOVPD   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+64, 1320(SP)
+end152:
+	MOVQ block+192(FP), CX
 
-end92:
-	SUBQ $+8, 1328(SP)
+skip151:
+	MOVQ CX, 408(SP)
+	ADDQ $+64, 392(SP)
+	SUBQ $+8, 400(SP)
 
-end78:
-end60:
-	JNE group59
+end88:
+end79:
+	JNE group78
 
 end2:
 	VZEROUPPER
 	RET
 
-// func convolveAVX512(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+// func convolveAVX512(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
-TEXT ·convolveAVX512(SB), $4680-232
-	MOVQ n+216(FP), AX
+TEXT ·convolveAVX512(SB), $816-216
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, (SP)
-	MOVQ pitch+224(FP), AX
+	MOVQ pitch+208(FP), AX
 	SHLQ $0x03, AX
 	MOVQ AX, 8(SP)
-	MOVQ room_base+192(FP), AX
+	MOVQ room_base+168(FP), AX
 	LEAQ 63(AX), AX
 	ANDQ $-64, AX
 	MOVQ AX, 16(SP)
 	LEAQ 87(SP), AX
 	ANDQ $-64, AX
-	MOVQ AX, 4184(SP)
-	MOVQ $+0, 4192(SP)
+	MOVQ AX, 600(SP)
+	MOVQ $+0, 608(SP)
 
 panel1:
-	CMPQ n+216(FP), $+8
+	CMPQ n+200(FP), $+8
 	JLE  skip3
-	MOVQ n+216(FP), AX
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
-	SUBQ 4192(SP), AX
+	SUBQ 608(SP), AX
 	CMPQ AX, $+256
 	JLE  skip4
 	CMPQ AX, $+320
@@ -76628,19 +76557,21 @@ skip4:
 	CMPQ AX, $+65
 	JGE  skip8
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4200(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 616(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4208(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4216(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4224(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 624(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 632(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 640(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 648(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
 repeat9:
 	VMOVUPD (CX), Z0
@@ -76653,474 +76584,355 @@ repeat9:
 	JNE     repeat9
 
 group10:
-	CMPQ 4224(SP), $+4
-	JGE  skip12
-	CMPQ 4224(SP), $+2
-	JGE  skip14
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4232(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4240(SP)
-
-repeat15:
+	CMPQ    640(SP), $+4
+	JGE     skip12
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip16
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip13
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD (CX)(AX*1), Z1
 
-skip16:
-	MOVQ        4232(SP), CX
+skip13:
+	MOVQ        632(SP), CX
 	VCVTTSD2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSD2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat17:
+repeat14:
 	MOVLQSX      (BX), DI
-	VMOVUPD      (CX), Z2
-	VMOVUPD      64(CX), Z3
-	VBROADCASTSD (DX)(DI*8), Z4
+	VMOVUPD      (DX), Z2
+	VMOVUPD      64(DX), Z3
+	VBROADCASTSD (CX)(DI*8), Z4
 	VFMADD231PD  Z4, Z2, Z0
 	VFMADD231PD  Z4, Z3, Z1
-	ADDQ         $+128, CX
+	ADDQ         $+128, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat17
-	MOVQ         4232(SP), CX
+	JNE          repeat14
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z4
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4240(SP), CX
-	JEQ          skip19
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z2
+	CMPQ         DX, block+192(FP)
+	JEQ          skip16
+	VMOVUPD      (BX), Z2
 	VCMPPD       $0x1e, Z2, Z0, K2
 	VMOVUPD.Z    Z4, K2, Z3
 	VMAXPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z4, K2, Z2
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 192(CX)
-	JMP          end18
+	VMOVUPD      Z0, 192(BX)
+	JMP          end15
 
-skip19:
-	MOVQ    4184(SP), CX
+skip16:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z4, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z4, 192(BX)
+
+end15:
+	SUBQ    $+1, DX
+	JNE     skip17
+	MOVQ    616(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z4, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z4, 192(CX)
-
-end18:
-	ADDQ         $+8, 4232(SP)
-	SUBQ         $+1, 4240(SP)
-	JNE          repeat15
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+8, 4216(SP)
-	SUBQ         $+1, 4224(SP)
-	JMP          end13
-
-skip14:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4248(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4256(SP)
-
-repeat20:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip21
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPD (CX), Z0
-	VMOVUPD (CX)(AX*1), Z1
-
-skip21:
-	VMOVUPD     Z0, Z2
-	VMOVUPD     Z1, Z3
-	MOVQ        4248(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat22:
-	MOVLQSX      (SI), R8
-	VMOVUPD      (CX), Z4
-	VMOVUPD      64(CX), Z5
-	VBROADCASTSD (BX)(R8*8), Z6
-	VFMADD231PD  Z6, Z4, Z0
-	VFMADD231PD  Z6, Z5, Z1
-	VBROADCASTSD (DX)(R8*8), Z6
-	VFMADD231PD  Z6, Z4, Z2
-	VFMADD231PD  Z6, Z5, Z3
-	ADDQ         $+128, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat22
-	MOVQ         4248(SP), CX
-	VBROADCASTSD (CX), Z6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4256(SP), CX
-	JEQ          skip24
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z4
-	VCMPPD       $0x1e, Z4, Z0, K2
-	VMOVUPD.Z    Z6, K2, Z5
-	VMAXPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
-	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
-	VCMPPD       $0x1e, Z0, Z1, K2
-	VMOVUPD.Z    Z6, K2, Z4
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
-	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
-	VCMPPD       $0x1e, Z0, Z2, K2
-	VMOVUPD.Z    Z6, K2, Z1
-	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
-	VCMPPD       $0x1e, Z0, Z3, K2
-	VMOVUPD.Z    Z6, K2, Z1
-	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	JMP          end23
-
-skip24:
-	MOVQ    4184(SP), CX
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPD 64(BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z6, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z6, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z6, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z6, 448(CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
 
-end23:
-	ADDQ         $+8, 4248(SP)
-	SUBQ         $+1, 4256(SP)
-	JNE          repeat20
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+16, 4216(SP)
-	SUBQ         $+2, 4224(SP)
-
-end13:
-	JMP end11
+skip17:
+	MOVQ DX, 648(SP)
+	ADDQ $+8, 632(SP)
+	SUBQ $+1, 640(SP)
+	JMP  end11
 
 skip12:
-	CMPQ 4224(SP), $+8
-	JGE  skip26
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4264(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4272(SP)
-
-repeat27:
+	CMPQ    640(SP), $+8
+	JGE     skip19
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip20
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD (CX)(AX*1), Z1
 
-skip28:
+skip20:
 	VMOVUPD     Z0, Z2
 	VMOVUPD     Z1, Z3
 	VMOVUPD     Z0, Z4
 	VMOVUPD     Z1, Z5
 	VMOVUPD     Z0, Z6
 	VMOVUPD     Z1, Z7
-	MOVQ        4264(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        632(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat29:
+repeat21:
 	MOVLQSX      (R8), R10
-	VMOVUPD      (CX), Z8
-	VMOVUPD      64(CX), Z9
-	VBROADCASTSD (BX)(R10*8), Z10
+	VMOVUPD      (DI), Z8
+	VMOVUPD      64(DI), Z9
+	VBROADCASTSD (DX)(R10*8), Z10
 	VFMADD231PD  Z10, Z8, Z0
 	VFMADD231PD  Z10, Z9, Z1
-	VBROADCASTSD (SI)(R10*8), Z10
+	VBROADCASTSD (BX)(R10*8), Z10
 	VFMADD231PD  Z10, Z8, Z2
 	VFMADD231PD  Z10, Z9, Z3
-	VBROADCASTSD (DI)(R10*8), Z10
+	VBROADCASTSD (SI)(R10*8), Z10
 	VFMADD231PD  Z10, Z8, Z4
 	VFMADD231PD  Z10, Z9, Z5
-	VBROADCASTSD (DX)(R10*8), Z10
+	VBROADCASTSD (CX)(R10*8), Z10
 	VFMADD231PD  Z10, Z8, Z6
 	VFMADD231PD  Z10, Z9, Z7
-	ADDQ         $+128, CX
+	ADDQ         $+128, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat29
-	MOVQ         4264(SP), CX
+	JNE          repeat21
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z10
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4272(SP), CX
-	JEQ          skip31
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z8
+	CMPQ         DX, block+192(FP)
+	JEQ          skip23
+	VMOVUPD      (BX), Z8
 	VCMPPD       $0x1e, Z8, Z0, K2
 	VMOVUPD.Z    Z10, K2, Z9
 	VMAXPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z10, K2, Z8
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end22
+
+skip23:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z10, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z10, 192(BX)
+
+end22:
+	SUBQ    $+1, DX
+	JNE     skip24
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip24:
+	VBROADCASTSD 8(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip26
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z10, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z10, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
-	VCMPPD       $0x1e, Z0, Z4, K2
-	VMOVUPD.Z    Z10, K2, Z1
-	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
-	VCMPPD       $0x1e, Z0, Z5, K2
-	VMOVUPD.Z    Z10, K2, Z1
-	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
-	VCMPPD       $0x1e, Z0, Z6, K2
-	VMOVUPD.Z    Z10, K2, Z1
-	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
-	VCMPPD       $0x1e, Z0, Z7, K2
-	VMOVUPD.Z    Z10, K2, Z1
-	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	JMP          end30
-
-skip31:
-	MOVQ    4184(SP), CX
-	VMOVUPD Z0, (CX)
-	VMOVUPD Z10, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z10, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z10, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z10, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z10, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z10, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z10, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z10, 960(CX)
-
-end30:
-	ADDQ         $+8, 4264(SP)
-	SUBQ         $+1, 4272(SP)
-	JNE          repeat27
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       704(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       960(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+32, 4216(SP)
-	SUBQ         $+4, 4224(SP)
+	VMOVUPD      Z0, 192(BX)
 	JMP          end25
 
 skip26:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4280(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4288(SP)
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z10, 64(BX)
+	VMOVUPD Z3, 128(BX)
+	VMOVUPD Z10, 192(BX)
 
-repeat32:
+end25:
+	SUBQ    $+1, DX
+	JNE     skip27
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip27:
+	VBROADCASTSD 16(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip29
+	VMOVUPD      (BX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end28
+
+skip29:
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z10, 64(BX)
+	VMOVUPD Z5, 128(BX)
+	VMOVUPD Z10, 192(BX)
+
+end28:
+	SUBQ    $+1, DX
+	JNE     skip30
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip30:
+	VBROADCASTSD 24(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip32
+	VMOVUPD      (BX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z10, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end31
+
+skip32:
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z10, 64(BX)
+	VMOVUPD Z7, 128(BX)
+	VMOVUPD Z10, 192(BX)
+
+end31:
+	SUBQ    $+1, DX
+	JNE     skip33
+	MOVQ    616(SP), CX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip33:
+	MOVQ DX, 648(SP)
+	ADDQ $+32, 632(SP)
+	SUBQ $+4, 640(SP)
+	JMP  end18
+
+skip19:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip33
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip34
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD (CX)(AX*1), Z1
 
-skip33:
+skip34:
 	VMOVUPD     Z0, Z2
 	VMOVUPD     Z1, Z3
 	VMOVUPD     Z0, Z4
@@ -77135,367 +76947,476 @@ skip33:
 	VMOVUPD     Z1, Z13
 	VMOVUPD     Z0, Z14
 	VMOVUPD     Z1, Z15
-	MOVQ        4280(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        632(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 40(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSD2SIQ 48(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        a_base+48(FP), R10
+	VCVTTSD2SIQ 56(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSD2SIQ 32(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSD2SIQ 40(DX), R10
-	IMULQ       8(SP), R10
-	ADDQ        CX, R10
-	VCVTTSD2SIQ 48(DX), R11
-	IMULQ       8(SP), R11
-	ADDQ        CX, R11
-	VCVTTSD2SIQ 56(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R12
-	MOVQ        places_len+128(FP), R13
+	MOVQ        16(SP), R11
+	MOVQ        places_base+96(FP), R12
+	MOVQ        places_len+104(FP), R13
 
-repeat34:
+repeat35:
 	MOVLQSX      (R12), R14
-	VMOVUPD      (CX), Z16
-	VMOVUPD      64(CX), Z17
-	VBROADCASTSD (BX)(R14*8), Z18
+	VMOVUPD      (R11), Z16
+	VMOVUPD      64(R11), Z17
+	VBROADCASTSD (DX)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z0
 	VFMADD231PD  Z18, Z17, Z1
-	VBROADCASTSD (SI)(R14*8), Z18
+	VBROADCASTSD (BX)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z2
 	VFMADD231PD  Z18, Z17, Z3
-	VBROADCASTSD (DI)(R14*8), Z18
+	VBROADCASTSD (SI)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z4
 	VFMADD231PD  Z18, Z17, Z5
-	VBROADCASTSD (R8)(R14*8), Z18
+	VBROADCASTSD (DI)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z6
 	VFMADD231PD  Z18, Z17, Z7
-	VBROADCASTSD (R9)(R14*8), Z18
+	VBROADCASTSD (R8)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z8
 	VFMADD231PD  Z18, Z17, Z9
-	VBROADCASTSD (R10)(R14*8), Z18
+	VBROADCASTSD (R9)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z10
 	VFMADD231PD  Z18, Z17, Z11
-	VBROADCASTSD (R11)(R14*8), Z18
+	VBROADCASTSD (R10)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z12
 	VFMADD231PD  Z18, Z17, Z13
-	VBROADCASTSD (DX)(R14*8), Z18
+	VBROADCASTSD (CX)(R14*8), Z18
 	VFMADD231PD  Z18, Z16, Z14
 	VFMADD231PD  Z18, Z17, Z15
-	ADDQ         $+128, CX
+	ADDQ         $+128, R11
 	ADDQ         $+4, R12
 	SUBQ         $+1, R13
-	JNE          repeat34
-	MOVQ         4280(SP), CX
+	JNE          repeat35
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z18
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4288(SP), CX
-	JEQ          skip36
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z16
+	CMPQ         DX, block+192(FP)
+	JEQ          skip37
+	VMOVUPD      (BX), Z16
 	VCMPPD       $0x1e, Z16, Z0, K2
 	VMOVUPD.Z    Z18, K2, Z17
 	VMAXPD       Z16, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z17, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z18, K2, Z16
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z16, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end36
+
+skip37:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end36:
+	SUBQ    $+1, DX
+	JNE     skip38
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip38:
+	VBROADCASTSD 8(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip40
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end39
+
+skip40:
+	VMOVUPD Z2, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z3, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end39:
+	SUBQ    $+1, DX
+	JNE     skip41
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip41:
+	VBROADCASTSD 16(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip43
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z4, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z5, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end42
+
+skip43:
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z5, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end42:
+	SUBQ    $+1, DX
+	JNE     skip44
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip44:
+	VBROADCASTSD 24(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip46
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z6, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z7, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	VMOVUPD      1024(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end45
+
+skip46:
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z7, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end45:
+	SUBQ    $+1, DX
+	JNE     skip47
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip47:
+	VBROADCASTSD 32(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip49
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z8, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 1024(CX)
-	VMOVUPD      1088(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1088(CX)
-	VMOVUPD      1152(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z9, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 1152(CX)
-	VMOVUPD      1216(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1216(CX)
-	VMOVUPD      1280(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end48
+
+skip49:
+	VMOVUPD Z8, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z9, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end48:
+	SUBQ    $+1, DX
+	JNE     skip50
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip50:
+	VBROADCASTSD 40(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip52
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z10, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z10, Z0
-	VMOVUPD      Z0, 1280(CX)
-	VMOVUPD      1344(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1344(CX)
-	VMOVUPD      1408(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z11, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z11, Z0
-	VMOVUPD      Z0, 1408(CX)
-	VMOVUPD      1472(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1472(CX)
-	VMOVUPD      1536(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end51
+
+skip52:
+	VMOVUPD Z10, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z11, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end51:
+	SUBQ    $+1, DX
+	JNE     skip53
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip53:
+	VBROADCASTSD 48(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip55
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z12, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z12, Z0
-	VMOVUPD      Z0, 1536(CX)
-	VMOVUPD      1600(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1600(CX)
-	VMOVUPD      1664(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z13, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z13, Z0
-	VMOVUPD      Z0, 1664(CX)
-	VMOVUPD      1728(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1728(CX)
-	VMOVUPD      1792(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	JMP          end54
+
+skip55:
+	VMOVUPD Z12, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z13, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end54:
+	SUBQ    $+1, DX
+	JNE     skip56
+	MOVQ    616(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip56:
+	VBROADCASTSD 56(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip58
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z14, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z14, Z0
-	VMOVUPD      Z0, 1792(CX)
-	VMOVUPD      1856(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1856(CX)
-	VMOVUPD      1920(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z15, K2
 	VMOVUPD.Z    Z18, K2, Z1
 	VMAXPD       Z0, Z15, Z0
-	VMOVUPD      Z0, 1920(CX)
-	VMOVUPD      1984(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1984(CX)
-	JMP          end35
+	VMOVUPD      Z0, 192(BX)
+	JMP          end57
 
-skip36:
-	MOVQ    4184(SP), CX
+skip58:
+	VMOVUPD Z14, (BX)
+	VMOVUPD Z18, 64(BX)
+	VMOVUPD Z15, 128(BX)
+	VMOVUPD Z18, 192(BX)
+
+end57:
+	SUBQ    $+1, DX
+	JNE     skip59
+	MOVQ    616(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z18, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z18, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z18, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z18, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z18, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z18, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z18, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z18, 960(CX)
-	VMOVUPD Z8, 1024(CX)
-	VMOVUPD Z18, 1088(CX)
-	VMOVUPD Z9, 1152(CX)
-	VMOVUPD Z18, 1216(CX)
-	VMOVUPD Z10, 1280(CX)
-	VMOVUPD Z18, 1344(CX)
-	VMOVUPD Z11, 1408(CX)
-	VMOVUPD Z18, 1472(CX)
-	VMOVUPD Z12, 1536(CX)
-	VMOVUPD Z18, 1600(CX)
-	VMOVUPD Z13, 1664(CX)
-	VMOVUPD Z18, 1728(CX)
-	VMOVUPD Z14, 1792(CX)
-	VMOVUPD Z18, 1856(CX)
-	VMOVUPD Z15, 1920(CX)
-	VMOVUPD Z18, 1984(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
 
-end35:
-	ADDQ         $+8, 4280(SP)
-	SUBQ         $+1, 4288(SP)
-	JNE          repeat32
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       704(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       960(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 32(DX), Z0
-	VMOVUPD      1024(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1152(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1088(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1216(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 40(DX), Z0
-	VMOVUPD      1280(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1408(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1344(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1472(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 48(DX), Z0
-	VMOVUPD      1536(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1664(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1600(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1728(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 56(DX), Z0
-	VMOVUPD      1792(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1920(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1856(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1984(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+64, 4216(SP)
-	SUBQ         $+8, 4224(SP)
+skip59:
+	MOVQ DX, 648(SP)
+	ADDQ $+64, 632(SP)
+	SUBQ $+8, 640(SP)
 
-end25:
+end18:
 end11:
 	JNE group10
 	JMP end7
 
 skip8:
 	CMPQ AX, $+129
-	JGE  skip38
+	JGE  skip61
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4296(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 656(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4304(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4312(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4320(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 664(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 672(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 680(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 688(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat39:
+repeat62:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD (CX)(AX*1), Z2
@@ -77505,318 +77426,128 @@ repeat39:
 	ADDQ    (SP), CX
 	ADDQ    $+192, DX
 	SUBQ    $+1, BX
-	JNE     repeat39
+	JNE     repeat62
 
-group40:
-	CMPQ 4320(SP), $+4
-	JGE  skip42
-	CMPQ 4320(SP), $+2
-	JGE  skip44
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4328(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4336(SP)
-
-repeat45:
+group63:
+	CMPQ    680(SP), $+4
+	JGE     skip65
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip46
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip66
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD (CX)(AX*1), Z2
 
-skip46:
-	MOVQ        4328(SP), CX
+skip66:
+	MOVQ        672(SP), CX
 	VCVTTSD2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSD2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat47:
+repeat67:
 	MOVLQSX      (BX), DI
-	VMOVUPD      (CX), Z3
-	VMOVUPD      64(CX), Z4
-	VMOVUPD      128(CX), Z5
-	VBROADCASTSD (DX)(DI*8), Z6
+	VMOVUPD      (DX), Z3
+	VMOVUPD      64(DX), Z4
+	VMOVUPD      128(DX), Z5
+	VBROADCASTSD (CX)(DI*8), Z6
 	VFMADD231PD  Z6, Z3, Z0
 	VFMADD231PD  Z6, Z4, Z1
 	VFMADD231PD  Z6, Z5, Z2
-	ADDQ         $+192, CX
+	ADDQ         $+192, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat47
-	MOVQ         4328(SP), CX
+	JNE          repeat67
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4336(SP), CX
-	JEQ          skip49
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z3
+	CMPQ         DX, block+192(FP)
+	JEQ          skip69
+	VMOVUPD      (BX), Z3
 	VCMPPD       $0x1e, Z3, Z0, K2
 	VMOVUPD.Z    Z6, K2, Z4
 	VMAXPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z6, K2, Z3
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z6, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	JMP          end48
+	VMOVUPD      Z0, 320(BX)
+	JMP          end68
 
-skip49:
-	MOVQ    4184(SP), CX
+skip69:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z6, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z6, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z6, 320(BX)
+
+end68:
+	SUBQ    $+1, DX
+	JNE     skip70
+	MOVQ    656(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z6, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z6, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z6, 320(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end48:
-	ADDQ         $+8, 4328(SP)
-	SUBQ         $+1, 4336(SP)
-	JNE          repeat45
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+8, 4312(SP)
-	SUBQ         $+1, 4320(SP)
-	JMP          end43
+skip70:
+	MOVQ DX, 688(SP)
+	ADDQ $+8, 672(SP)
+	SUBQ $+1, 680(SP)
+	JMP  end64
 
-skip44:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4344(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4352(SP)
-
-repeat50:
+skip65:
+	CMPQ    680(SP), $+8
+	JGE     skip72
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip51
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip73
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD (CX)(AX*1), Z2
 
-skip51:
-	VMOVUPD     Z0, Z3
-	VMOVUPD     Z1, Z4
-	VMOVUPD     Z2, Z5
-	MOVQ        4344(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat52:
-	MOVLQSX      (SI), R8
-	VMOVUPD      (CX), Z6
-	VMOVUPD      64(CX), Z7
-	VMOVUPD      128(CX), Z8
-	VBROADCASTSD (BX)(R8*8), Z9
-	VFMADD231PD  Z9, Z6, Z0
-	VFMADD231PD  Z9, Z7, Z1
-	VFMADD231PD  Z9, Z8, Z2
-	VBROADCASTSD (DX)(R8*8), Z9
-	VFMADD231PD  Z9, Z6, Z3
-	VFMADD231PD  Z9, Z7, Z4
-	VFMADD231PD  Z9, Z8, Z5
-	ADDQ         $+192, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat52
-	MOVQ         4344(SP), CX
-	VBROADCASTSD (CX), Z9
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4352(SP), CX
-	JEQ          skip54
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z6
-	VCMPPD       $0x1e, Z6, Z0, K2
-	VMOVUPD.Z    Z9, K2, Z7
-	VMAXPD       Z6, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
-	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
-	VCMPPD       $0x1e, Z0, Z1, K2
-	VMOVUPD.Z    Z9, K2, Z6
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
-	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
-	VCMPPD       $0x1e, Z0, Z2, K2
-	VMOVUPD.Z    Z9, K2, Z1
-	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
-	VCMPPD       $0x1e, Z0, Z3, K2
-	VMOVUPD.Z    Z9, K2, Z1
-	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
-	VCMPPD       $0x1e, Z0, Z4, K2
-	VMOVUPD.Z    Z9, K2, Z1
-	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
-	VCMPPD       $0x1e, Z0, Z5, K2
-	VMOVUPD.Z    Z9, K2, Z1
-	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	JMP          end53
-
-skip54:
-	MOVQ    4184(SP), CX
-	VMOVUPD Z0, (CX)
-	VMOVUPD Z9, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z9, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z9, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z9, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z9, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z9, 704(CX)
-
-end53:
-	ADDQ         $+8, 4344(SP)
-	SUBQ         $+1, 4352(SP)
-	JNE          repeat50
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       448(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       704(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+16, 4312(SP)
-	SUBQ         $+2, 4320(SP)
-
-end43:
-	JMP end41
-
-skip42:
-	CMPQ 4320(SP), $+8
-	JGE  skip56
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4360(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4368(SP)
-
-repeat57:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip58
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD (CX)(AX*1), Z2
-
-skip58:
+skip73:
 	VMOVUPD     Z0, Z3
 	VMOVUPD     Z1, Z4
 	VMOVUPD     Z2, Z5
@@ -77826,276 +77557,313 @@ skip58:
 	VMOVUPD     Z0, Z9
 	VMOVUPD     Z1, Z10
 	VMOVUPD     Z2, Z11
-	MOVQ        4360(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        672(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat59:
+repeat74:
 	MOVLQSX      (R8), R10
-	VMOVUPD      (CX), Z12
-	VMOVUPD      64(CX), Z13
-	VMOVUPD      128(CX), Z14
-	VBROADCASTSD (BX)(R10*8), Z15
+	VMOVUPD      (DI), Z12
+	VMOVUPD      64(DI), Z13
+	VMOVUPD      128(DI), Z14
+	VBROADCASTSD (DX)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z0
 	VFMADD231PD  Z15, Z13, Z1
 	VFMADD231PD  Z15, Z14, Z2
-	VBROADCASTSD (SI)(R10*8), Z15
+	VBROADCASTSD (BX)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z3
 	VFMADD231PD  Z15, Z13, Z4
 	VFMADD231PD  Z15, Z14, Z5
-	VBROADCASTSD (DI)(R10*8), Z15
+	VBROADCASTSD (SI)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z6
 	VFMADD231PD  Z15, Z13, Z7
 	VFMADD231PD  Z15, Z14, Z8
-	VBROADCASTSD (DX)(R10*8), Z15
+	VBROADCASTSD (CX)(R10*8), Z15
 	VFMADD231PD  Z15, Z12, Z9
 	VFMADD231PD  Z15, Z13, Z10
 	VFMADD231PD  Z15, Z14, Z11
-	ADDQ         $+192, CX
+	ADDQ         $+192, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat59
-	MOVQ         4360(SP), CX
+	JNE          repeat74
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z15
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4368(SP), CX
-	JEQ          skip61
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip76
+	VMOVUPD      (BX), Z12
 	VCMPPD       $0x1e, Z12, Z0, K2
 	VMOVUPD.Z    Z15, K2, Z13
 	VMAXPD       Z12, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z13, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z15, K2, Z12
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z12, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end75
+
+skip76:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z15, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z15, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z15, 320(BX)
+
+end75:
+	SUBQ    $+1, DX
+	JNE     skip77
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip77:
+	VBROADCASTSD 8(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip79
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z4, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z5, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end78
+
+skip79:
+	VMOVUPD Z3, (BX)
+	VMOVUPD Z15, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z15, 192(BX)
+	VMOVUPD Z5, 256(BX)
+	VMOVUPD Z15, 320(BX)
+
+end78:
+	SUBQ    $+1, DX
+	JNE     skip80
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip80:
+	VBROADCASTSD 16(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip82
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z6, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z7, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	VMOVUPD      1024(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z8, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 1024(CX)
-	VMOVUPD      1088(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1088(CX)
-	VMOVUPD      1152(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end81
+
+skip82:
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z15, 64(BX)
+	VMOVUPD Z7, 128(BX)
+	VMOVUPD Z15, 192(BX)
+	VMOVUPD Z8, 256(BX)
+	VMOVUPD Z15, 320(BX)
+
+end81:
+	SUBQ    $+1, DX
+	JNE     skip83
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip83:
+	VBROADCASTSD 24(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip85
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z9, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 1152(CX)
-	VMOVUPD      1216(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1216(CX)
-	VMOVUPD      1280(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z10, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z10, Z0
-	VMOVUPD      Z0, 1280(CX)
-	VMOVUPD      1344(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1344(CX)
-	VMOVUPD      1408(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z11, K2
 	VMOVUPD.Z    Z15, K2, Z1
 	VMAXPD       Z0, Z11, Z0
-	VMOVUPD      Z0, 1408(CX)
-	VMOVUPD      1472(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1472(CX)
-	JMP          end60
+	VMOVUPD      Z0, 320(BX)
+	JMP          end84
 
-skip61:
-	MOVQ    4184(SP), CX
+skip85:
+	VMOVUPD Z9, (BX)
+	VMOVUPD Z15, 64(BX)
+	VMOVUPD Z10, 128(BX)
+	VMOVUPD Z15, 192(BX)
+	VMOVUPD Z11, 256(BX)
+	VMOVUPD Z15, 320(BX)
+
+end84:
+	SUBQ    $+1, DX
+	JNE     skip86
+	MOVQ    656(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z15, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z15, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z15, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z15, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z15, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z15, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z15, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z15, 960(CX)
-	VMOVUPD Z8, 1024(CX)
-	VMOVUPD Z15, 1088(CX)
-	VMOVUPD Z9, 1152(CX)
-	VMOVUPD Z15, 1216(CX)
-	VMOVUPD Z10, 1280(CX)
-	VMOVUPD Z15, 1344(CX)
-	VMOVUPD Z11, 1408(CX)
-	VMOVUPD Z15, 1472(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end60:
-	ADDQ         $+8, 4360(SP)
-	SUBQ         $+1, 4368(SP)
-	JNE          repeat57
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       448(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       704(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1024(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       960(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1088(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      1152(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1280(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1408(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1216(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1344(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1472(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+32, 4312(SP)
-	SUBQ         $+4, 4320(SP)
-	JMP          end55
+skip86:
+	MOVQ DX, 688(SP)
+	ADDQ $+32, 672(SP)
+	SUBQ $+4, 680(SP)
+	JMP  end71
 
-skip56:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4376(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4384(SP)
-
-repeat62:
+skip72:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip63
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip87
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD (CX)(AX*1), Z2
 
-skip63:
+skip87:
 	VMOVUPD     Z0, Z3
 	VMOVUPD     Z1, Z4
 	VMOVUPD     Z2, Z5
@@ -78117,486 +77885,595 @@ skip63:
 	VMOVUPD     Z0, Z21
 	VMOVUPD     Z1, Z22
 	VMOVUPD     Z2, Z23
-	MOVQ        4376(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        672(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 40(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSD2SIQ 48(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        a_base+48(FP), R10
+	VCVTTSD2SIQ 56(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSD2SIQ 32(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSD2SIQ 40(DX), R10
-	IMULQ       8(SP), R10
-	ADDQ        CX, R10
-	VCVTTSD2SIQ 48(DX), R11
-	IMULQ       8(SP), R11
-	ADDQ        CX, R11
-	VCVTTSD2SIQ 56(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R12
-	MOVQ        places_len+128(FP), R13
+	MOVQ        16(SP), R11
+	MOVQ        places_base+96(FP), R12
+	MOVQ        places_len+104(FP), R13
 
-repeat64:
+repeat88:
 	MOVLQSX      (R12), R14
-	VMOVUPD      (CX), Z24
-	VMOVUPD      64(CX), Z25
-	VMOVUPD      128(CX), Z26
-	VBROADCASTSD (BX)(R14*8), Z27
+	VMOVUPD      (R11), Z24
+	VMOVUPD      64(R11), Z25
+	VMOVUPD      128(R11), Z26
+	VBROADCASTSD (DX)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z0
 	VFMADD231PD  Z27, Z25, Z1
 	VFMADD231PD  Z27, Z26, Z2
-	VBROADCASTSD (SI)(R14*8), Z27
+	VBROADCASTSD (BX)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z3
 	VFMADD231PD  Z27, Z25, Z4
 	VFMADD231PD  Z27, Z26, Z5
-	VBROADCASTSD (DI)(R14*8), Z27
+	VBROADCASTSD (SI)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z6
 	VFMADD231PD  Z27, Z25, Z7
 	VFMADD231PD  Z27, Z26, Z8
-	VBROADCASTSD (R8)(R14*8), Z27
+	VBROADCASTSD (DI)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z9
 	VFMADD231PD  Z27, Z25, Z10
 	VFMADD231PD  Z27, Z26, Z11
-	VBROADCASTSD (R9)(R14*8), Z27
+	VBROADCASTSD (R8)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z12
 	VFMADD231PD  Z27, Z25, Z13
 	VFMADD231PD  Z27, Z26, Z14
-	VBROADCASTSD (R10)(R14*8), Z27
+	VBROADCASTSD (R9)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z15
 	VFMADD231PD  Z27, Z25, Z16
 	VFMADD231PD  Z27, Z26, Z17
-	VBROADCASTSD (R11)(R14*8), Z27
+	VBROADCASTSD (R10)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z18
 	VFMADD231PD  Z27, Z25, Z19
 	VFMADD231PD  Z27, Z26, Z20
-	VBROADCASTSD (DX)(R14*8), Z27
+	VBROADCASTSD (CX)(R14*8), Z27
 	VFMADD231PD  Z27, Z24, Z21
 	VFMADD231PD  Z27, Z25, Z22
 	VFMADD231PD  Z27, Z26, Z23
-	ADDQ         $+192, CX
+	ADDQ         $+192, R11
 	ADDQ         $+4, R12
 	SUBQ         $+1, R13
-	JNE          repeat64
-	MOVQ         4376(SP), CX
+	JNE          repeat88
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z27
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4384(SP), CX
-	JEQ          skip66
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z24
+	CMPQ         DX, block+192(FP)
+	JEQ          skip90
+	VMOVUPD      (BX), Z24
 	VCMPPD       $0x1e, Z24, Z0, K2
 	VMOVUPD.Z    Z27, K2, Z25
 	VMAXPD       Z24, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z25, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z27, K2, Z24
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z24, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end89
+
+skip90:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end89:
+	SUBQ    $+1, DX
+	JNE     skip91
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip91:
+	VBROADCASTSD 8(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip93
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z4, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z5, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end92
+
+skip93:
+	VMOVUPD Z3, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z4, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z5, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end92:
+	SUBQ    $+1, DX
+	JNE     skip94
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip94:
+	VBROADCASTSD 16(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip96
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z6, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z7, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	VMOVUPD      1024(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z8, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 1024(CX)
-	VMOVUPD      1088(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1088(CX)
-	VMOVUPD      1152(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end95
+
+skip96:
+	VMOVUPD Z6, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z7, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z8, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end95:
+	SUBQ    $+1, DX
+	JNE     skip97
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip97:
+	VBROADCASTSD 24(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip99
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z9, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 1152(CX)
-	VMOVUPD      1216(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1216(CX)
-	VMOVUPD      1280(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z10, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z10, Z0
-	VMOVUPD      Z0, 1280(CX)
-	VMOVUPD      1344(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1344(CX)
-	VMOVUPD      1408(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z11, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z11, Z0
-	VMOVUPD      Z0, 1408(CX)
-	VMOVUPD      1472(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1472(CX)
-	VMOVUPD      1536(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end98
+
+skip99:
+	VMOVUPD Z9, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z10, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z11, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end98:
+	SUBQ    $+1, DX
+	JNE     skip100
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip100:
+	VBROADCASTSD 32(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip102
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z12, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z12, Z0
-	VMOVUPD      Z0, 1536(CX)
-	VMOVUPD      1600(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1600(CX)
-	VMOVUPD      1664(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z13, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z13, Z0
-	VMOVUPD      Z0, 1664(CX)
-	VMOVUPD      1728(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1728(CX)
-	VMOVUPD      1792(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z14, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z14, Z0
-	VMOVUPD      Z0, 1792(CX)
-	VMOVUPD      1856(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1856(CX)
-	VMOVUPD      1920(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end101
+
+skip102:
+	VMOVUPD Z12, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z13, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z14, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end101:
+	SUBQ    $+1, DX
+	JNE     skip103
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip103:
+	VBROADCASTSD 40(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip105
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z15, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z15, Z0
-	VMOVUPD      Z0, 1920(CX)
-	VMOVUPD      1984(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1984(CX)
-	VMOVUPD      2048(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z16, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z16, Z0
-	VMOVUPD      Z0, 2048(CX)
-	VMOVUPD      2112(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2112(CX)
-	VMOVUPD      2176(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z17, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z17, Z0
-	VMOVUPD      Z0, 2176(CX)
-	VMOVUPD      2240(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2240(CX)
-	VMOVUPD      2304(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end104
+
+skip105:
+	VMOVUPD Z15, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z16, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z17, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end104:
+	SUBQ    $+1, DX
+	JNE     skip106
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip106:
+	VBROADCASTSD 48(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip108
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z18, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z18, Z0
-	VMOVUPD      Z0, 2304(CX)
-	VMOVUPD      2368(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2368(CX)
-	VMOVUPD      2432(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z19, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z19, Z0
-	VMOVUPD      Z0, 2432(CX)
-	VMOVUPD      2496(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2496(CX)
-	VMOVUPD      2560(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z20, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z20, Z0
-	VMOVUPD      Z0, 2560(CX)
-	VMOVUPD      2624(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2624(CX)
-	VMOVUPD      2688(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	JMP          end107
+
+skip108:
+	VMOVUPD Z18, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z19, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z20, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end107:
+	SUBQ    $+1, DX
+	JNE     skip109
+	MOVQ    656(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip109:
+	VBROADCASTSD 56(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip111
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z21, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z21, Z0
-	VMOVUPD      Z0, 2688(CX)
-	VMOVUPD      2752(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2752(CX)
-	VMOVUPD      2816(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z22, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z22, Z0
-	VMOVUPD      Z0, 2816(CX)
-	VMOVUPD      2880(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2880(CX)
-	VMOVUPD      2944(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z23, K2
 	VMOVUPD.Z    Z27, K2, Z1
 	VMAXPD       Z0, Z23, Z0
-	VMOVUPD      Z0, 2944(CX)
-	VMOVUPD      3008(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 3008(CX)
-	JMP          end65
+	VMOVUPD      Z0, 320(BX)
+	JMP          end110
 
-skip66:
-	MOVQ    4184(SP), CX
+skip111:
+	VMOVUPD Z21, (BX)
+	VMOVUPD Z27, 64(BX)
+	VMOVUPD Z22, 128(BX)
+	VMOVUPD Z27, 192(BX)
+	VMOVUPD Z23, 256(BX)
+	VMOVUPD Z27, 320(BX)
+
+end110:
+	SUBQ    $+1, DX
+	JNE     skip112
+	MOVQ    656(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z27, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z27, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z27, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z27, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z27, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z27, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z27, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z27, 960(CX)
-	VMOVUPD Z8, 1024(CX)
-	VMOVUPD Z27, 1088(CX)
-	VMOVUPD Z9, 1152(CX)
-	VMOVUPD Z27, 1216(CX)
-	VMOVUPD Z10, 1280(CX)
-	VMOVUPD Z27, 1344(CX)
-	VMOVUPD Z11, 1408(CX)
-	VMOVUPD Z27, 1472(CX)
-	VMOVUPD Z12, 1536(CX)
-	VMOVUPD Z27, 1600(CX)
-	VMOVUPD Z13, 1664(CX)
-	VMOVUPD Z27, 1728(CX)
-	VMOVUPD Z14, 1792(CX)
-	VMOVUPD Z27, 1856(CX)
-	VMOVUPD Z15, 1920(CX)
-	VMOVUPD Z27, 1984(CX)
-	VMOVUPD Z16, 2048(CX)
-	VMOVUPD Z27, 2112(CX)
-	VMOVUPD Z17, 2176(CX)
-	VMOVUPD Z27, 2240(CX)
-	VMOVUPD Z18, 2304(CX)
-	VMOVUPD Z27, 2368(CX)
-	VMOVUPD Z19, 2432(CX)
-	VMOVUPD Z27, 2496(CX)
-	VMOVUPD Z20, 2560(CX)
-	VMOVUPD Z27, 2624(CX)
-	VMOVUPD Z21, 2688(CX)
-	VMOVUPD Z27, 2752(CX)
-	VMOVUPD Z22, 2816(CX)
-	VMOVUPD Z27, 2880(CX)
-	VMOVUPD Z23, 2944(CX)
-	VMOVUPD Z27, 3008(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end65:
-	ADDQ         $+8, 4376(SP)
-	SUBQ         $+1, 4384(SP)
-	JNE          repeat62
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       448(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       704(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1024(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       960(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1088(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      1152(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1280(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1408(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1216(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1344(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1472(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 32(DX), Z0
-	VMOVUPD      1536(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1664(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1792(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1600(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1728(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1856(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 40(DX), Z0
-	VMOVUPD      1920(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      2048(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      2176(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1984(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       2112(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       2240(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 48(DX), Z0
-	VMOVUPD      2304(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      2432(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      2560(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       2368(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       2496(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       2624(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 56(DX), Z0
-	VMOVUPD      2688(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      2816(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      2944(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       2752(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       2880(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       3008(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+64, 4312(SP)
-	SUBQ         $+8, 4320(SP)
+skip112:
+	MOVQ DX, 688(SP)
+	ADDQ $+64, 672(SP)
+	SUBQ $+8, 680(SP)
 
-end55:
-end41:
-	JNE group40
-	JMP end37
+end71:
+end64:
+	JNE group63
+	JMP end60
 
-skip38:
+skip61:
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4392(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 696(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4400(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4408(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4416(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 704(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 712(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 720(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 728(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat67:
+repeat113:
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
@@ -78608,372 +78485,148 @@ repeat67:
 	ADDQ    (SP), CX
 	ADDQ    $+256, DX
 	SUBQ    $+1, BX
-	JNE     repeat67
+	JNE     repeat113
 
-group68:
-	CMPQ 4416(SP), $+4
-	JGE  skip70
-	CMPQ 4416(SP), $+2
-	JGE  skip72
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4424(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4432(SP)
-
-repeat73:
+group114:
+	CMPQ    720(SP), $+4
+	JGE     skip116
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip74
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip117
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
 	VMOVUPD (CX)(AX*1), Z3
 
-skip74:
-	MOVQ        4424(SP), CX
+skip117:
+	MOVQ        712(SP), CX
 	VCVTTSD2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSD2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat75:
+repeat118:
 	MOVLQSX      (BX), DI
-	VMOVUPD      (CX), Z4
-	VMOVUPD      64(CX), Z5
-	VMOVUPD      128(CX), Z6
-	VMOVUPD      192(CX), Z7
-	VBROADCASTSD (DX)(DI*8), Z8
+	VMOVUPD      (DX), Z4
+	VMOVUPD      64(DX), Z5
+	VMOVUPD      128(DX), Z6
+	VMOVUPD      192(DX), Z7
+	VBROADCASTSD (CX)(DI*8), Z8
 	VFMADD231PD  Z8, Z4, Z0
 	VFMADD231PD  Z8, Z5, Z1
 	VFMADD231PD  Z8, Z6, Z2
 	VFMADD231PD  Z8, Z7, Z3
-	ADDQ         $+256, CX
+	ADDQ         $+256, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat75
-	MOVQ         4424(SP), CX
+	JNE          repeat118
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z8
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4432(SP), CX
-	JEQ          skip77
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z4
+	CMPQ         DX, block+192(FP)
+	JEQ          skip120
+	VMOVUPD      (BX), Z4
 	VCMPPD       $0x1e, Z4, Z0, K2
 	VMOVUPD.Z    Z8, K2, Z5
 	VMAXPD       Z4, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z8, K2, Z4
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z8, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z8, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	JMP          end76
+	VMOVUPD      Z0, 448(BX)
+	JMP          end119
 
-skip77:
-	MOVQ    4184(SP), CX
+skip120:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z8, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z8, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z8, 320(BX)
+	VMOVUPD Z3, 384(BX)
+	VMOVUPD Z8, 448(BX)
+
+end119:
+	SUBQ    $+1, DX
+	JNE     skip121
+	MOVQ    696(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z8, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z8, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z8, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z8, 448(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end76:
-	ADDQ         $+8, 4424(SP)
-	SUBQ         $+1, 4432(SP)
-	JNE          repeat73
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+8, 4408(SP)
-	SUBQ         $+1, 4416(SP)
-	JMP          end71
+skip121:
+	MOVQ DX, 728(SP)
+	ADDQ $+8, 712(SP)
+	SUBQ $+1, 720(SP)
+	JMP  end115
 
-skip72:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4440(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4448(SP)
-
-repeat78:
+skip116:
+	CMPQ    720(SP), $+6
+	JGE     skip123
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip79
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip124
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
 	VMOVUPD (CX)(AX*1), Z3
 
-skip79:
-	VMOVUPD     Z0, Z4
-	VMOVUPD     Z1, Z5
-	VMOVUPD     Z2, Z6
-	VMOVUPD     Z3, Z7
-	MOVQ        4440(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat80:
-	MOVLQSX      (SI), R8
-	VMOVUPD      (CX), Z8
-	VMOVUPD      64(CX), Z9
-	VMOVUPD      128(CX), Z10
-	VMOVUPD      192(CX), Z11
-	VBROADCASTSD (BX)(R8*8), Z12
-	VFMADD231PD  Z12, Z8, Z0
-	VFMADD231PD  Z12, Z9, Z1
-	VFMADD231PD  Z12, Z10, Z2
-	VFMADD231PD  Z12, Z11, Z3
-	VBROADCASTSD (DX)(R8*8), Z12
-	VFMADD231PD  Z12, Z8, Z4
-	VFMADD231PD  Z12, Z9, Z5
-	VFMADD231PD  Z12, Z10, Z6
-	VFMADD231PD  Z12, Z11, Z7
-	ADDQ         $+256, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat80
-	MOVQ         4440(SP), CX
-	VBROADCASTSD (CX), Z12
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4448(SP), CX
-	JEQ          skip82
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z8
-	VCMPPD       $0x1e, Z8, Z0, K2
-	VMOVUPD.Z    Z12, K2, Z9
-	VMAXPD       Z8, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
-	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
-	VCMPPD       $0x1e, Z0, Z1, K2
-	VMOVUPD.Z    Z12, K2, Z8
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
-	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
-	VCMPPD       $0x1e, Z0, Z2, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
-	VCMPPD       $0x1e, Z0, Z3, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
-	VCMPPD       $0x1e, Z0, Z4, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
-	VCMPPD       $0x1e, Z0, Z5, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
-	VCMPPD       $0x1e, Z0, Z6, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
-	VCMPPD       $0x1e, Z0, Z7, K2
-	VMOVUPD.Z    Z12, K2, Z1
-	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
-	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	JMP          end81
-
-skip82:
-	MOVQ    4184(SP), CX
-	VMOVUPD Z0, (CX)
-	VMOVUPD Z12, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z12, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z12, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z12, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z12, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z12, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z12, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z12, 960(CX)
-
-end81:
-	ADDQ         $+8, 4440(SP)
-	SUBQ         $+1, 4448(SP)
-	JNE          repeat78
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       704(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       960(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+16, 4408(SP)
-	SUBQ         $+2, 4416(SP)
-
-end71:
-	JMP end69
-
-skip70:
-	CMPQ 4416(SP), $+6
-	JGE  skip84
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4456(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4464(SP)
-
-repeat85:
-	VXORPD  Z0, Z0, Z0
-	VXORPD  Z1, Z1, Z1
-	VXORPD  Z2, Z2, Z2
-	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip86
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMOVUPD (CX)(AX*1), Z3
-
-skip86:
+skip124:
 	VMOVUPD     Z0, Z4
 	VMOVUPD     Z1, Z5
 	VMOVUPD     Z2, Z6
@@ -78986,339 +78639,376 @@ skip86:
 	VMOVUPD     Z1, Z13
 	VMOVUPD     Z2, Z14
 	VMOVUPD     Z3, Z15
-	MOVQ        4456(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        712(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat87:
+repeat125:
 	MOVLQSX      (R8), R10
-	VMOVUPD      (CX), Z16
-	VMOVUPD      64(CX), Z17
-	VMOVUPD      128(CX), Z18
-	VMOVUPD      192(CX), Z19
-	VBROADCASTSD (BX)(R10*8), Z20
+	VMOVUPD      (DI), Z16
+	VMOVUPD      64(DI), Z17
+	VMOVUPD      128(DI), Z18
+	VMOVUPD      192(DI), Z19
+	VBROADCASTSD (DX)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z0
 	VFMADD231PD  Z20, Z17, Z1
 	VFMADD231PD  Z20, Z18, Z2
 	VFMADD231PD  Z20, Z19, Z3
-	VBROADCASTSD (SI)(R10*8), Z20
+	VBROADCASTSD (BX)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z4
 	VFMADD231PD  Z20, Z17, Z5
 	VFMADD231PD  Z20, Z18, Z6
 	VFMADD231PD  Z20, Z19, Z7
-	VBROADCASTSD (DI)(R10*8), Z20
+	VBROADCASTSD (SI)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z8
 	VFMADD231PD  Z20, Z17, Z9
 	VFMADD231PD  Z20, Z18, Z10
 	VFMADD231PD  Z20, Z19, Z11
-	VBROADCASTSD (DX)(R10*8), Z20
+	VBROADCASTSD (CX)(R10*8), Z20
 	VFMADD231PD  Z20, Z16, Z12
 	VFMADD231PD  Z20, Z17, Z13
 	VFMADD231PD  Z20, Z18, Z14
 	VFMADD231PD  Z20, Z19, Z15
-	ADDQ         $+256, CX
+	ADDQ         $+256, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat87
-	MOVQ         4456(SP), CX
+	JNE          repeat125
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z20
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4464(SP), CX
-	JEQ          skip89
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z16
+	CMPQ         DX, block+192(FP)
+	JEQ          skip127
+	VMOVUPD      (BX), Z16
 	VCMPPD       $0x1e, Z16, Z0, K2
 	VMOVUPD.Z    Z20, K2, Z17
 	VMAXPD       Z16, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z17, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z20, K2, Z16
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z16, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end126
+
+skip127:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z20, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z20, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z20, 320(BX)
+	VMOVUPD Z3, 384(BX)
+	VMOVUPD Z20, 448(BX)
+
+end126:
+	SUBQ    $+1, DX
+	JNE     skip128
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip128:
+	VBROADCASTSD 8(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip130
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z4, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z5, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z6, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z7, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	VMOVUPD      1024(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end129
+
+skip130:
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z20, 64(BX)
+	VMOVUPD Z5, 128(BX)
+	VMOVUPD Z20, 192(BX)
+	VMOVUPD Z6, 256(BX)
+	VMOVUPD Z20, 320(BX)
+	VMOVUPD Z7, 384(BX)
+	VMOVUPD Z20, 448(BX)
+
+end129:
+	SUBQ    $+1, DX
+	JNE     skip131
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip131:
+	VBROADCASTSD 16(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip133
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z8, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 1024(CX)
-	VMOVUPD      1088(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1088(CX)
-	VMOVUPD      1152(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z9, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 1152(CX)
-	VMOVUPD      1216(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1216(CX)
-	VMOVUPD      1280(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z10, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z10, Z0
-	VMOVUPD      Z0, 1280(CX)
-	VMOVUPD      1344(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1344(CX)
-	VMOVUPD      1408(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z11, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z11, Z0
-	VMOVUPD      Z0, 1408(CX)
-	VMOVUPD      1472(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1472(CX)
-	VMOVUPD      1536(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end132
+
+skip133:
+	VMOVUPD Z8, (BX)
+	VMOVUPD Z20, 64(BX)
+	VMOVUPD Z9, 128(BX)
+	VMOVUPD Z20, 192(BX)
+	VMOVUPD Z10, 256(BX)
+	VMOVUPD Z20, 320(BX)
+	VMOVUPD Z11, 384(BX)
+	VMOVUPD Z20, 448(BX)
+
+end132:
+	SUBQ    $+1, DX
+	JNE     skip134
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip134:
+	VBROADCASTSD 24(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip136
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z12, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z12, Z0
-	VMOVUPD      Z0, 1536(CX)
-	VMOVUPD      1600(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1600(CX)
-	VMOVUPD      1664(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z13, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z13, Z0
-	VMOVUPD      Z0, 1664(CX)
-	VMOVUPD      1728(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1728(CX)
-	VMOVUPD      1792(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z14, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z14, Z0
-	VMOVUPD      Z0, 1792(CX)
-	VMOVUPD      1856(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1856(CX)
-	VMOVUPD      1920(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z15, K2
 	VMOVUPD.Z    Z20, K2, Z1
 	VMAXPD       Z0, Z15, Z0
-	VMOVUPD      Z0, 1920(CX)
-	VMOVUPD      1984(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1984(CX)
-	JMP          end88
+	VMOVUPD      Z0, 448(BX)
+	JMP          end135
 
-skip89:
-	MOVQ    4184(SP), CX
+skip136:
+	VMOVUPD Z12, (BX)
+	VMOVUPD Z20, 64(BX)
+	VMOVUPD Z13, 128(BX)
+	VMOVUPD Z20, 192(BX)
+	VMOVUPD Z14, 256(BX)
+	VMOVUPD Z20, 320(BX)
+	VMOVUPD Z15, 384(BX)
+	VMOVUPD Z20, 448(BX)
+
+end135:
+	SUBQ    $+1, DX
+	JNE     skip137
+	MOVQ    696(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z20, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z20, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z20, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z20, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z20, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z20, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z20, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z20, 960(CX)
-	VMOVUPD Z8, 1024(CX)
-	VMOVUPD Z20, 1088(CX)
-	VMOVUPD Z9, 1152(CX)
-	VMOVUPD Z20, 1216(CX)
-	VMOVUPD Z10, 1280(CX)
-	VMOVUPD Z20, 1344(CX)
-	VMOVUPD Z11, 1408(CX)
-	VMOVUPD Z20, 1472(CX)
-	VMOVUPD Z12, 1536(CX)
-	VMOVUPD Z20, 1600(CX)
-	VMOVUPD Z13, 1664(CX)
-	VMOVUPD Z20, 1728(CX)
-	VMOVUPD Z14, 1792(CX)
-	VMOVUPD Z20, 1856(CX)
-	VMOVUPD Z15, 1920(CX)
-	VMOVUPD Z20, 1984(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end88:
-	ADDQ         $+8, 4456(SP)
-	SUBQ         $+1, 4464(SP)
-	JNE          repeat85
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       704(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       960(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      1024(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1152(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1280(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      1408(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1088(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1216(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1344(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       1472(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      1536(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1664(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1792(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      1920(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1600(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1728(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1856(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       1984(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+32, 4408(SP)
-	SUBQ         $+4, 4416(SP)
-	JMP          end83
+skip137:
+	MOVQ DX, 728(SP)
+	ADDQ $+32, 712(SP)
+	SUBQ $+4, 720(SP)
+	JMP  end122
 
-skip84:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4472(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4480(SP)
-
-repeat90:
+skip123:
 	VXORPD  Z0, Z0, Z0
 	VXORPD  Z1, Z1, Z1
 	VXORPD  Z2, Z2, Z2
 	VXORPD  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip91
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip138
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPD (CX), Z0
 	VMOVUPD 64(CX), Z1
 	VMOVUPD 128(CX), Z2
 	VMOVUPD (CX)(AX*1), Z3
 
-skip91:
+skip138:
 	VMOVUPD     Z0, Z4
 	VMOVUPD     Z1, Z5
 	VMOVUPD     Z2, Z6
@@ -79339,928 +79029,931 @@ skip91:
 	VMOVUPD     Z1, Z21
 	VMOVUPD     Z2, Z22
 	VMOVUPD     Z3, Z23
-	MOVQ        4472(SP), CX
-	VCVTTSD2SIQ (CX), CX
+	MOVQ        712(SP), CX
+	VCVTTSD2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 8(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 16(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 24(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 32(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 40(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSD2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSD2SIQ 8(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSD2SIQ 16(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSD2SIQ 24(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSD2SIQ 32(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSD2SIQ 40(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R10
-	MOVQ        places_len+128(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        places_base+96(FP), R10
+	MOVQ        places_len+104(FP), R11
 
-repeat92:
+repeat139:
 	MOVLQSX      (R10), R12
-	VMOVUPD      (CX), Z24
-	VMOVUPD      64(CX), Z25
-	VMOVUPD      128(CX), Z26
-	VMOVUPD      192(CX), Z27
-	VBROADCASTSD (BX)(R12*8), Z28
+	VMOVUPD      (R9), Z24
+	VMOVUPD      64(R9), Z25
+	VMOVUPD      128(R9), Z26
+	VMOVUPD      192(R9), Z27
+	VBROADCASTSD (DX)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z0
 	VFMADD231PD  Z28, Z25, Z1
 	VFMADD231PD  Z28, Z26, Z2
 	VFMADD231PD  Z28, Z27, Z3
-	VBROADCASTSD (SI)(R12*8), Z28
+	VBROADCASTSD (BX)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z4
 	VFMADD231PD  Z28, Z25, Z5
 	VFMADD231PD  Z28, Z26, Z6
 	VFMADD231PD  Z28, Z27, Z7
-	VBROADCASTSD (DI)(R12*8), Z28
+	VBROADCASTSD (SI)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z8
 	VFMADD231PD  Z28, Z25, Z9
 	VFMADD231PD  Z28, Z26, Z10
 	VFMADD231PD  Z28, Z27, Z11
-	VBROADCASTSD (R8)(R12*8), Z28
+	VBROADCASTSD (DI)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z12
 	VFMADD231PD  Z28, Z25, Z13
 	VFMADD231PD  Z28, Z26, Z14
 	VFMADD231PD  Z28, Z27, Z15
-	VBROADCASTSD (R9)(R12*8), Z28
+	VBROADCASTSD (R8)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z16
 	VFMADD231PD  Z28, Z25, Z17
 	VFMADD231PD  Z28, Z26, Z18
 	VFMADD231PD  Z28, Z27, Z19
-	VBROADCASTSD (DX)(R12*8), Z28
+	VBROADCASTSD (CX)(R12*8), Z28
 	VFMADD231PD  Z28, Z24, Z20
 	VFMADD231PD  Z28, Z25, Z21
 	VFMADD231PD  Z28, Z26, Z22
 	VFMADD231PD  Z28, Z27, Z23
-	ADDQ         $+256, CX
+	ADDQ         $+256, R9
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat92
-	MOVQ         4472(SP), CX
+	JNE          repeat139
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSD (CX), Z28
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4480(SP), CX
-	JEQ          skip94
-	MOVQ         4184(SP), CX
-	VMOVUPD      (CX), Z24
+	CMPQ         DX, block+192(FP)
+	JEQ          skip141
+	VMOVUPD      (BX), Z24
 	VCMPPD       $0x1e, Z24, Z0, K2
 	VMOVUPD.Z    Z28, K2, Z25
 	VMAXPD       Z24, Z0, Z0
-	VMOVUPD      Z0, (CX)
-	VMOVUPD      64(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z25, Z0
-	VMOVUPD      Z0, 64(CX)
-	VMOVUPD      128(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z1, K2
 	VMOVUPD.Z    Z28, K2, Z24
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 128(CX)
-	VMOVUPD      192(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z24, Z0
-	VMOVUPD      Z0, 192(CX)
-	VMOVUPD      256(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z2, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z2, Z0
-	VMOVUPD      Z0, 256(CX)
-	VMOVUPD      320(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 320(CX)
-	VMOVUPD      384(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z3, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z3, Z0
-	VMOVUPD      Z0, 384(CX)
-	VMOVUPD      448(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 448(CX)
-	VMOVUPD      512(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end140
+
+skip141:
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z1, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z2, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z3, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end140:
+	SUBQ    $+1, DX
+	JNE     skip142
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip142:
+	VBROADCASTSD 8(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip144
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z4, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z4, Z0
-	VMOVUPD      Z0, 512(CX)
-	VMOVUPD      576(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 576(CX)
-	VMOVUPD      640(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z5, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z5, Z0
-	VMOVUPD      Z0, 640(CX)
-	VMOVUPD      704(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 704(CX)
-	VMOVUPD      768(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z6, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z6, Z0
-	VMOVUPD      Z0, 768(CX)
-	VMOVUPD      832(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 832(CX)
-	VMOVUPD      896(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z7, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z7, Z0
-	VMOVUPD      Z0, 896(CX)
-	VMOVUPD      960(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 960(CX)
-	VMOVUPD      1024(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end143
+
+skip144:
+	VMOVUPD Z4, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z5, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z6, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z7, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end143:
+	SUBQ    $+1, DX
+	JNE     skip145
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip145:
+	VBROADCASTSD 16(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip147
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z8, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z8, Z0
-	VMOVUPD      Z0, 1024(CX)
-	VMOVUPD      1088(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1088(CX)
-	VMOVUPD      1152(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z9, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z9, Z0
-	VMOVUPD      Z0, 1152(CX)
-	VMOVUPD      1216(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1216(CX)
-	VMOVUPD      1280(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z10, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z10, Z0
-	VMOVUPD      Z0, 1280(CX)
-	VMOVUPD      1344(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1344(CX)
-	VMOVUPD      1408(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z11, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z11, Z0
-	VMOVUPD      Z0, 1408(CX)
-	VMOVUPD      1472(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1472(CX)
-	VMOVUPD      1536(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end146
+
+skip147:
+	VMOVUPD Z8, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z9, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z10, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z11, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end146:
+	SUBQ    $+1, DX
+	JNE     skip148
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip148:
+	VBROADCASTSD 24(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip150
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z12, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z12, Z0
-	VMOVUPD      Z0, 1536(CX)
-	VMOVUPD      1600(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1600(CX)
-	VMOVUPD      1664(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z13, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z13, Z0
-	VMOVUPD      Z0, 1664(CX)
-	VMOVUPD      1728(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1728(CX)
-	VMOVUPD      1792(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z14, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z14, Z0
-	VMOVUPD      Z0, 1792(CX)
-	VMOVUPD      1856(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1856(CX)
-	VMOVUPD      1920(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z15, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z15, Z0
-	VMOVUPD      Z0, 1920(CX)
-	VMOVUPD      1984(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 1984(CX)
-	VMOVUPD      2048(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end149
+
+skip150:
+	VMOVUPD Z12, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z13, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z14, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z15, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end149:
+	SUBQ    $+1, DX
+	JNE     skip151
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip151:
+	VBROADCASTSD 32(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip153
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z16, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z16, Z0
-	VMOVUPD      Z0, 2048(CX)
-	VMOVUPD      2112(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2112(CX)
-	VMOVUPD      2176(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z17, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z17, Z0
-	VMOVUPD      Z0, 2176(CX)
-	VMOVUPD      2240(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2240(CX)
-	VMOVUPD      2304(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z18, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z18, Z0
-	VMOVUPD      Z0, 2304(CX)
-	VMOVUPD      2368(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2368(CX)
-	VMOVUPD      2432(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z19, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z19, Z0
-	VMOVUPD      Z0, 2432(CX)
-	VMOVUPD      2496(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2496(CX)
-	VMOVUPD      2560(CX), Z0
+	VMOVUPD      Z0, 448(BX)
+	JMP          end152
+
+skip153:
+	VMOVUPD Z16, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z17, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z18, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z19, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end152:
+	SUBQ    $+1, DX
+	JNE     skip154
+	MOVQ    696(SP), DX
+	VMOVUPD (BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (DX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(DX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(DX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip154:
+	VBROADCASTSD 40(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip156
+	VMOVUPD      (BX), Z0
 	VCMPPD       $0x1e, Z0, Z20, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z20, Z0
-	VMOVUPD      Z0, 2560(CX)
-	VMOVUPD      2624(CX), Z0
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      64(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2624(CX)
-	VMOVUPD      2688(CX), Z0
+	VMOVUPD      Z0, 64(BX)
+	VMOVUPD      128(BX), Z0
 	VCMPPD       $0x1e, Z0, Z21, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z21, Z0
-	VMOVUPD      Z0, 2688(CX)
-	VMOVUPD      2752(CX), Z0
+	VMOVUPD      Z0, 128(BX)
+	VMOVUPD      192(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2752(CX)
-	VMOVUPD      2816(CX), Z0
+	VMOVUPD      Z0, 192(BX)
+	VMOVUPD      256(BX), Z0
 	VCMPPD       $0x1e, Z0, Z22, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z22, Z0
-	VMOVUPD      Z0, 2816(CX)
-	VMOVUPD      2880(CX), Z0
+	VMOVUPD      Z0, 256(BX)
+	VMOVUPD      320(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 2880(CX)
-	VMOVUPD      2944(CX), Z0
+	VMOVUPD      Z0, 320(BX)
+	VMOVUPD      384(BX), Z0
 	VCMPPD       $0x1e, Z0, Z23, K2
 	VMOVUPD.Z    Z28, K2, Z1
 	VMAXPD       Z0, Z23, Z0
-	VMOVUPD      Z0, 2944(CX)
-	VMOVUPD      3008(CX), Z0
+	VMOVUPD      Z0, 384(BX)
+	VMOVUPD      448(BX), Z0
 	VMAXPD       Z0, Z1, Z0
-	VMOVUPD      Z0, 3008(CX)
-	JMP          end93
+	VMOVUPD      Z0, 448(BX)
+	JMP          end155
 
-skip94:
-	MOVQ    4184(SP), CX
+skip156:
+	VMOVUPD Z20, (BX)
+	VMOVUPD Z28, 64(BX)
+	VMOVUPD Z21, 128(BX)
+	VMOVUPD Z28, 192(BX)
+	VMOVUPD Z22, 256(BX)
+	VMOVUPD Z28, 320(BX)
+	VMOVUPD Z23, 384(BX)
+	VMOVUPD Z28, 448(BX)
+
+end155:
+	SUBQ    $+1, DX
+	JNE     skip157
+	MOVQ    696(SP), CX
+	VMOVUPD (BX), Z0
 	VMOVUPD Z0, (CX)
-	VMOVUPD Z28, 64(CX)
-	VMOVUPD Z1, 128(CX)
-	VMOVUPD Z28, 192(CX)
-	VMOVUPD Z2, 256(CX)
-	VMOVUPD Z28, 320(CX)
-	VMOVUPD Z3, 384(CX)
-	VMOVUPD Z28, 448(CX)
-	VMOVUPD Z4, 512(CX)
-	VMOVUPD Z28, 576(CX)
-	VMOVUPD Z5, 640(CX)
-	VMOVUPD Z28, 704(CX)
-	VMOVUPD Z6, 768(CX)
-	VMOVUPD Z28, 832(CX)
-	VMOVUPD Z7, 896(CX)
-	VMOVUPD Z28, 960(CX)
-	VMOVUPD Z8, 1024(CX)
-	VMOVUPD Z28, 1088(CX)
-	VMOVUPD Z9, 1152(CX)
-	VMOVUPD Z28, 1216(CX)
-	VMOVUPD Z10, 1280(CX)
-	VMOVUPD Z28, 1344(CX)
-	VMOVUPD Z11, 1408(CX)
-	VMOVUPD Z28, 1472(CX)
-	VMOVUPD Z12, 1536(CX)
-	VMOVUPD Z28, 1600(CX)
-	VMOVUPD Z13, 1664(CX)
-	VMOVUPD Z28, 1728(CX)
-	VMOVUPD Z14, 1792(CX)
-	VMOVUPD Z28, 1856(CX)
-	VMOVUPD Z15, 1920(CX)
-	VMOVUPD Z28, 1984(CX)
-	VMOVUPD Z16, 2048(CX)
-	VMOVUPD Z28, 2112(CX)
-	VMOVUPD Z17, 2176(CX)
-	VMOVUPD Z28, 2240(CX)
-	VMOVUPD Z18, 2304(CX)
-	VMOVUPD Z28, 2368(CX)
-	VMOVUPD Z19, 2432(CX)
-	VMOVUPD Z28, 2496(CX)
-	VMOVUPD Z20, 2560(CX)
-	VMOVUPD Z28, 2624(CX)
-	VMOVUPD Z21, 2688(CX)
-	VMOVUPD Z28, 2752(CX)
-	VMOVUPD Z22, 2816(CX)
-	VMOVUPD Z28, 2880(CX)
-	VMOVUPD Z23, 2944(CX)
-	VMOVUPD Z28, 3008(CX)
+	VMOVUPD 128(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 256(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 384(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPD 64(BX), Z0
+	VMOVUPD Z0, (CX)
+	VMOVUPD 192(BX), Z0
+	VMOVUPD Z0, 64(CX)
+	VMOVUPD 320(BX), Z0
+	VMOVUPD Z0, 128(CX)
+	VMOVUPD 448(BX), Z0
+	VMOVUPD Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end93:
-	ADDQ         $+8, 4472(SP)
-	SUBQ         $+1, 4480(SP)
-	JNE          repeat90
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSD (DX), Z0
-	VMOVUPD      (CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      128(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      256(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      384(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       64(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       192(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       320(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       448(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 8(DX), Z0
-	VMOVUPD      512(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      640(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      768(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      896(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       576(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       704(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       832(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       960(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 16(DX), Z0
-	VMOVUPD      1024(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1152(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1280(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      1408(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1088(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1216(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1344(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       1472(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 24(DX), Z0
-	VMOVUPD      1536(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      1664(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      1792(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      1920(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       1600(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       1728(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       1856(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       1984(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 32(DX), Z0
-	VMOVUPD      2048(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      2176(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      2304(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      2432(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       2112(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       2240(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       2368(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       2496(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSD 40(DX), Z0
-	VMOVUPD      2560(CX), Z1
-	VMOVUPD      Z1, (BX)
-	VMOVUPD      2688(CX), Z1
-	VMOVUPD      Z1, 64(BX)
-	VMOVUPD      2816(CX), Z1
-	VMOVUPD      Z1, 128(BX)
-	VMOVUPD      2944(CX), Z1
-	VMOVUPD      Z1, (BX)(AX*1)
-	VADDPD       2624(CX), Z0, Z1
-	VMOVUPD      Z1, (SI)
-	VADDPD       2752(CX), Z0, Z1
-	VMOVUPD      Z1, 64(SI)
-	VADDPD       2880(CX), Z0, Z1
-	VMOVUPD      Z1, 128(SI)
-	VADDPD       3008(CX), Z0, Z0
-	VMOVUPD      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+48, 4408(SP)
-	SUBQ         $+6, 4416(SP)
+skip157:
+	MOVQ DX, 728(SP)
+	ADDQ $+48, 712(SP)
+	SUBQ $+6, 720(SP)
 
-end83:
-end69:
-	JNE group68
+end122:
+end115:
+	JNE group114
 
-end37:
+end60:
 end7:
 	ADDQ $+64, AX
-	ADDQ AX, 4192(SP)
-	MOVQ n+216(FP), AX
+	ADDQ AX, 608(SP)
+	MOVQ n+200(FP), AX
 	SHLQ $0x03, AX
-	CMPQ 4192(SP), AX
+	CMPQ 608(SP), AX
 	JLT  panel1
 	JMP  end2
 
 skip3:
-	CMPQ  n+216(FP), $+4
-	JLE   skip96
-	MOVQ  n+216(FP), AX
+	CMPQ  n+200(FP), $+4
+	JLE   skip159
+	MOVQ  n+200(FP), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVW CX, K1
 	MOVQ  best_base+0(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4488(SP)
+	ADDQ  608(SP), AX
+	MOVQ  AX, 736(SP)
 	MOVQ  winners_base+24(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4496(SP)
-	MOVQ  corners_base+72(FP), AX
-	MOVQ  AX, 4504(SP)
-	MOVQ  corners_len+80(FP), AX
-	MOVQ  AX, 4512(SP)
-	MOVQ  b_base+144(FP), AX
-	ADDQ  4192(SP), AX
+	ADDQ  608(SP), AX
+	MOVQ  AX, 744(SP)
+	MOVQ  pixels_base+72(FP), AX
+	MOVQ  AX, 752(SP)
+	MOVQ  pixels_len+80(FP), AX
+	MOVQ  AX, 760(SP)
+	MOVQ  block+192(FP), AX
+	MOVQ  AX, 768(SP)
+	MOVQ  b_base+120(FP), AX
+	ADDQ  608(SP), AX
 	MOVQ  16(SP), CX
-	MOVQ  places_len+128(FP), DX
+	MOVQ  places_len+104(FP), DX
 
-repeat97:
+repeat160:
 	VMOVUPD.Z (AX), K1, Z0
 	VMOVUPD   Z0, (CX)
 	ADDQ      (SP), AX
 	ADDQ      $+64, CX
 	SUBQ      $+1, DX
-	JNE       repeat97
+	JNE       repeat160
 
-group98:
-	CMPQ 4512(SP), $+4
-	JGE  skip100
-	CMPQ 4512(SP), $+2
-	JGE  skip102
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4520(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4528(SP)
-
-repeat103:
+group161:
+	CMPQ      760(SP), $+4
+	JGE       skip163
 	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip104
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip164
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Z0
 
-skip104:
-	MOVQ        4520(SP), AX
+skip164:
+	MOVQ        752(SP), AX
 	VCVTTSD2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
-repeat105:
+repeat165:
 	MOVLQSX          (DX), SI
-	VMOVUPD          (AX), Z1
-	VFMADD231PD.BCST (CX)(SI*8), Z1, Z0
-	ADDQ             $+64, AX
+	VMOVUPD          (CX), Z1
+	VFMADD231PD.BCST (AX)(SI*8), Z1, Z0
+	ADDQ             $+64, CX
 	ADDQ             $+4, DX
 	SUBQ             $+1, BX
-	JNE              repeat105
-	MOVQ             4520(SP), AX
+	JNE              repeat165
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Z2
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4528(SP), AX
-	JEQ              skip107
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Z1
+	CMPQ             CX, block+192(FP)
+	JEQ              skip167
+	VMOVUPD          (DX), Z1
 	VCMPPD           $0x1e, Z1, Z0, K2
 	VMOVUPD.Z        Z2, K2, Z2
 	VMAXPD           Z1, Z0, Z0
-	VMOVUPD          Z0, (AX)
-	VMOVUPD          64(AX), Z0
+	VMOVUPD          Z0, (DX)
+	VMOVUPD          64(DX), Z0
 	VMAXPD           Z0, Z2, Z0
-	VMOVUPD          Z0, 64(AX)
-	JMP              end106
+	VMOVUPD          Z0, 64(DX)
+	JMP              end166
 
-skip107:
-	MOVQ    4184(SP), AX
+skip167:
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z2, 64(DX)
+
+end166:
+	SUBQ    $+1, CX
+	JNE     skip168
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip170
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
 	VMOVUPD Z0, (AX)
-	VMOVUPD Z2, 64(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end169
 
-end106:
-	ADDQ         $+8, 4520(SP)
-	SUBQ         $+1, 4528(SP)
-	JNE          repeat103
-	CMPQ         4512(SP), $+9
-	JLT          skip109
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+8, 4504(SP)
-	JMP          end108
+skip170:
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip109:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+8, 4504(SP)
+end169:
+	MOVQ block+192(FP), CX
 
-end108:
-	SUBQ $+1, 4512(SP)
-	JMP  end101
+skip168:
+	MOVQ CX, 768(SP)
+	ADDQ $+8, 752(SP)
+	SUBQ $+1, 760(SP)
+	JMP  end162
 
-skip102:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4536(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4544(SP)
-
-repeat110:
+skip163:
+	CMPQ      760(SP), $+8
+	JGE       skip172
 	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip111
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip173
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Z0
 
-skip111:
-	VMOVUPD     Z0, Z1
-	MOVQ        4536(SP), AX
-	VCVTTSD2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat112:
-	MOVLQSX          (BX), DI
-	VMOVUPD          (AX), Z2
-	VFMADD231PD.BCST (DX)(DI*8), Z2, Z0
-	VFMADD231PD.BCST (CX)(DI*8), Z2, Z1
-	ADDQ             $+64, AX
-	ADDQ             $+4, BX
-	SUBQ             $+1, SI
-	JNE              repeat112
-	MOVQ             4536(SP), AX
-	VBROADCASTSD     (AX), Z3
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4544(SP), AX
-	JEQ              skip114
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Z2
-	VCMPPD           $0x1e, Z2, Z0, K2
-	VMOVUPD.Z        Z3, K2, Z4
-	VMAXPD           Z2, Z0, Z0
-	VMOVUPD          Z0, (AX)
-	VMOVUPD          64(AX), Z0
-	VMAXPD           Z0, Z4, Z0
-	VMOVUPD          Z0, 64(AX)
-	VMOVUPD          128(AX), Z0
-	VCMPPD           $0x1e, Z0, Z1, K2
-	VMOVUPD.Z        Z3, K2, Z2
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 128(AX)
-	VMOVUPD          192(AX), Z0
-	VMAXPD           Z0, Z2, Z0
-	VMOVUPD          Z0, 192(AX)
-	JMP              end113
-
-skip114:
-	MOVQ    4184(SP), AX
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z3, 64(AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z3, 192(AX)
-
-end113:
-	ADDQ         $+8, 4536(SP)
-	SUBQ         $+1, 4544(SP)
-	JNE          repeat110
-	CMPQ         4512(SP), $+10
-	JLT          skip116
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+16, 4504(SP)
-	JMP          end115
-
-skip116:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+16, 4504(SP)
-
-end115:
-	SUBQ $+2, 4512(SP)
-
-end101:
-	JMP end99
-
-skip100:
-	CMPQ 4512(SP), $+8
-	JGE  skip118
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4552(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4560(SP)
-
-repeat119:
-	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip120
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
-	VMOVUPD.Z (AX), K1, Z0
-
-skip120:
+skip173:
 	VMOVUPD     Z0, Z1
 	VMOVUPD     Z0, Z2
 	VMOVUPD     Z0, Z3
-	MOVQ        4552(SP), AX
-	VCVTTSD2SIQ (AX), AX
+	MOVQ        752(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
 
-repeat121:
+repeat174:
 	MOVLQSX          (DI), R9
-	VMOVUPD          (AX), Z4
-	VFMADD231PD.BCST (DX)(R9*8), Z4, Z0
-	VFMADD231PD.BCST (BX)(R9*8), Z4, Z1
-	VFMADD231PD.BCST (SI)(R9*8), Z4, Z2
-	VFMADD231PD.BCST (CX)(R9*8), Z4, Z3
-	ADDQ             $+64, AX
+	VMOVUPD          (SI), Z4
+	VFMADD231PD.BCST (CX)(R9*8), Z4, Z0
+	VFMADD231PD.BCST (DX)(R9*8), Z4, Z1
+	VFMADD231PD.BCST (BX)(R9*8), Z4, Z2
+	VFMADD231PD.BCST (AX)(R9*8), Z4, Z3
+	ADDQ             $+64, SI
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat121
-	MOVQ             4552(SP), AX
+	JNE              repeat174
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Z5
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4560(SP), AX
-	JEQ              skip123
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Z4
+	CMPQ             CX, block+192(FP)
+	JEQ              skip176
+	VMOVUPD          (DX), Z4
 	VCMPPD           $0x1e, Z4, Z0, K2
-	VMOVUPD.Z        Z5, K2, Z6
+	VMOVUPD.Z        Z5, K2, Z5
 	VMAXPD           Z4, Z0, Z0
-	VMOVUPD          Z0, (AX)
-	VMOVUPD          64(AX), Z0
-	VMAXPD           Z0, Z6, Z0
-	VMOVUPD          Z0, 64(AX)
-	VMOVUPD          128(AX), Z0
-	VCMPPD           $0x1e, Z0, Z1, K2
-	VMOVUPD.Z        Z5, K2, Z4
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 128(AX)
-	VMOVUPD          192(AX), Z0
-	VMAXPD           Z0, Z4, Z0
-	VMOVUPD          Z0, 192(AX)
-	VMOVUPD          256(AX), Z0
-	VCMPPD           $0x1e, Z0, Z2, K2
-	VMOVUPD.Z        Z5, K2, Z1
-	VMAXPD           Z0, Z2, Z0
-	VMOVUPD          Z0, 256(AX)
-	VMOVUPD          320(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 320(AX)
-	VMOVUPD          384(AX), Z0
-	VCMPPD           $0x1e, Z0, Z3, K2
-	VMOVUPD.Z        Z5, K2, Z1
-	VMAXPD           Z0, Z3, Z0
-	VMOVUPD          Z0, 384(AX)
-	VMOVUPD          448(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 448(AX)
-	JMP              end122
+	VMOVUPD          Z0, (DX)
+	VMOVUPD          64(DX), Z0
+	VMAXPD           Z0, Z5, Z0
+	VMOVUPD          Z0, 64(DX)
+	JMP              end175
 
-skip123:
-	MOVQ    4184(SP), AX
+skip176:
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z5, 64(DX)
+
+end175:
+	SUBQ    $+1, CX
+	JNE     skip177
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip179
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end178
+
+skip179:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end178:
+	MOVQ block+192(FP), CX
+
+skip177:
+	VBROADCASTSD 8(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip181
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z5, K2, Z4
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end180
+
+skip181:
+	VMOVUPD Z1, (DX)
+	VMOVUPD Z5, 64(DX)
+
+end180:
+	SUBQ    $+1, CX
+	JNE     skip182
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip184
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end183
+
+skip184:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end183:
+	MOVQ block+192(FP), CX
+
+skip182:
+	VBROADCASTSD 16(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip186
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z5, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end185
+
+skip186:
+	VMOVUPD Z2, (DX)
+	VMOVUPD Z5, 64(DX)
+
+end185:
+	SUBQ    $+1, CX
+	JNE     skip187
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip189
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end188
+
+skip189:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end188:
+	MOVQ block+192(FP), CX
+
+skip187:
+	VBROADCASTSD 24(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip191
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z5, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end190
+
+skip191:
+	VMOVUPD Z3, (DX)
+	VMOVUPD Z5, 64(DX)
+
+end190:
+	SUBQ    $+1, CX
+	JNE     skip192
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip194
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
 	VMOVUPD Z0, (AX)
-	VMOVUPD Z5, 64(AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z5, 192(AX)
-	VMOVUPD Z2, 256(AX)
-	VMOVUPD Z5, 320(AX)
-	VMOVUPD Z3, 384(AX)
-	VMOVUPD Z5, 448(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end193
 
-end122:
-	ADDQ         $+8, 4552(SP)
-	SUBQ         $+1, 4560(SP)
-	JNE          repeat119
-	CMPQ         4512(SP), $+12
-	JLT          skip125
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Z0
-	VMOVUPD      256(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       320(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Z0
-	VMOVUPD      384(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       448(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+32, 4504(SP)
-	JMP          end124
+skip194:
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip125:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Z0
-	VMOVUPD      256(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       320(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Z0
-	VMOVUPD      384(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       448(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+32, 4504(SP)
+end193:
+	MOVQ block+192(FP), CX
 
-end124:
-	SUBQ $+4, 4512(SP)
-	JMP  end117
+skip192:
+	MOVQ CX, 768(SP)
+	ADDQ $+32, 752(SP)
+	SUBQ $+4, 760(SP)
+	JMP  end171
 
-skip118:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4568(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4576(SP)
-
-repeat126:
+skip172:
 	VXORPD    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip127
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip195
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Z0
 
-skip127:
+skip195:
 	VMOVUPD     Z0, Z1
 	VMOVUPD     Z0, Z2
 	VMOVUPD     Z0, Z3
@@ -80268,750 +79961,875 @@ skip127:
 	VMOVUPD     Z0, Z5
 	VMOVUPD     Z0, Z6
 	VMOVUPD     Z0, Z7
-	MOVQ        4568(SP), AX
-	VCVTTSD2SIQ (AX), AX
+	MOVQ        752(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 32(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 40(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 48(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSD2SIQ 56(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSD2SIQ 32(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSD2SIQ 40(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSD2SIQ 48(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSD2SIQ 56(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat128:
+repeat196:
 	MOVLQSX          (R11), R13
-	VMOVUPD          (AX), Z8
-	VFMADD231PD.BCST (DX)(R13*8), Z8, Z0
-	VFMADD231PD.BCST (BX)(R13*8), Z8, Z1
-	VFMADD231PD.BCST (SI)(R13*8), Z8, Z2
-	VFMADD231PD.BCST (DI)(R13*8), Z8, Z3
-	VFMADD231PD.BCST (R8)(R13*8), Z8, Z4
-	VFMADD231PD.BCST (R9)(R13*8), Z8, Z5
-	VFMADD231PD.BCST (R10)(R13*8), Z8, Z6
-	VFMADD231PD.BCST (CX)(R13*8), Z8, Z7
-	ADDQ             $+64, AX
+	VMOVUPD          (R10), Z8
+	VFMADD231PD.BCST (CX)(R13*8), Z8, Z0
+	VFMADD231PD.BCST (DX)(R13*8), Z8, Z1
+	VFMADD231PD.BCST (BX)(R13*8), Z8, Z2
+	VFMADD231PD.BCST (SI)(R13*8), Z8, Z3
+	VFMADD231PD.BCST (DI)(R13*8), Z8, Z4
+	VFMADD231PD.BCST (R8)(R13*8), Z8, Z5
+	VFMADD231PD.BCST (R9)(R13*8), Z8, Z6
+	VFMADD231PD.BCST (AX)(R13*8), Z8, Z7
+	ADDQ             $+64, R10
 	ADDQ             $+4, R11
 	SUBQ             $+1, R12
-	JNE              repeat128
-	MOVQ             4568(SP), AX
+	JNE              repeat196
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Z9
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4576(SP), AX
-	JEQ              skip130
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Z8
+	CMPQ             CX, block+192(FP)
+	JEQ              skip198
+	VMOVUPD          (DX), Z8
 	VCMPPD           $0x1e, Z8, Z0, K2
-	VMOVUPD.Z        Z9, K2, Z10
+	VMOVUPD.Z        Z9, K2, Z9
 	VMAXPD           Z8, Z0, Z0
-	VMOVUPD          Z0, (AX)
-	VMOVUPD          64(AX), Z0
-	VMAXPD           Z0, Z10, Z0
-	VMOVUPD          Z0, 64(AX)
-	VMOVUPD          128(AX), Z0
-	VCMPPD           $0x1e, Z0, Z1, K2
-	VMOVUPD.Z        Z9, K2, Z8
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 128(AX)
-	VMOVUPD          192(AX), Z0
-	VMAXPD           Z0, Z8, Z0
-	VMOVUPD          Z0, 192(AX)
-	VMOVUPD          256(AX), Z0
-	VCMPPD           $0x1e, Z0, Z2, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z2, Z0
-	VMOVUPD          Z0, 256(AX)
-	VMOVUPD          320(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 320(AX)
-	VMOVUPD          384(AX), Z0
-	VCMPPD           $0x1e, Z0, Z3, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z3, Z0
-	VMOVUPD          Z0, 384(AX)
-	VMOVUPD          448(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 448(AX)
-	VMOVUPD          512(AX), Z0
-	VCMPPD           $0x1e, Z0, Z4, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z4, Z0
-	VMOVUPD          Z0, 512(AX)
-	VMOVUPD          576(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 576(AX)
-	VMOVUPD          640(AX), Z0
-	VCMPPD           $0x1e, Z0, Z5, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z5, Z0
-	VMOVUPD          Z0, 640(AX)
-	VMOVUPD          704(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 704(AX)
-	VMOVUPD          768(AX), Z0
-	VCMPPD           $0x1e, Z0, Z6, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z6, Z0
-	VMOVUPD          Z0, 768(AX)
-	VMOVUPD          832(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 832(AX)
-	VMOVUPD          896(AX), Z0
-	VCMPPD           $0x1e, Z0, Z7, K2
-	VMOVUPD.Z        Z9, K2, Z1
-	VMAXPD           Z0, Z7, Z0
-	VMOVUPD          Z0, 896(AX)
-	VMOVUPD          960(AX), Z0
-	VMAXPD           Z0, Z1, Z0
-	VMOVUPD          Z0, 960(AX)
-	JMP              end129
+	VMOVUPD          Z0, (DX)
+	VMOVUPD          64(DX), Z0
+	VMAXPD           Z0, Z9, Z0
+	VMOVUPD          Z0, 64(DX)
+	JMP              end197
 
-skip130:
-	MOVQ    4184(SP), AX
+skip198:
+	VMOVUPD Z0, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end197:
+	SUBQ    $+1, CX
+	JNE     skip199
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip201
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end200
+
+skip201:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end200:
+	MOVQ block+192(FP), CX
+
+skip199:
+	VBROADCASTSD 8(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip203
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	VMOVUPD.Z    Z9, K2, Z8
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z8, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end202
+
+skip203:
+	VMOVUPD Z1, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end202:
+	SUBQ    $+1, CX
+	JNE     skip204
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip206
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end205
+
+skip206:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end205:
+	MOVQ block+192(FP), CX
+
+skip204:
+	VBROADCASTSD 16(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip208
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z2, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end207
+
+skip208:
+	VMOVUPD Z2, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end207:
+	SUBQ    $+1, CX
+	JNE     skip209
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip211
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end210
+
+skip211:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end210:
+	MOVQ block+192(FP), CX
+
+skip209:
+	VBROADCASTSD 24(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip213
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z3, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z3, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end212
+
+skip213:
+	VMOVUPD Z3, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end212:
+	SUBQ    $+1, CX
+	JNE     skip214
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip216
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end215
+
+skip216:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end215:
+	MOVQ block+192(FP), CX
+
+skip214:
+	VBROADCASTSD 32(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip218
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z4, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z4, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end217
+
+skip218:
+	VMOVUPD Z4, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end217:
+	SUBQ    $+1, CX
+	JNE     skip219
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip221
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end220
+
+skip221:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end220:
+	MOVQ block+192(FP), CX
+
+skip219:
+	VBROADCASTSD 40(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip223
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z5, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z5, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end222
+
+skip223:
+	VMOVUPD Z5, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end222:
+	SUBQ    $+1, CX
+	JNE     skip224
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip226
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end225
+
+skip226:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end225:
+	MOVQ block+192(FP), CX
+
+skip224:
+	VBROADCASTSD 48(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip228
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z6, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z6, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end227
+
+skip228:
+	VMOVUPD Z6, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end227:
+	SUBQ    $+1, CX
+	JNE     skip229
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip231
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end230
+
+skip231:
+	MOVQ    736(SP), CX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end230:
+	MOVQ block+192(FP), CX
+
+skip229:
+	VBROADCASTSD 56(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip233
+	VMOVUPD      (DX), Z0
+	VCMPPD       $0x1e, Z0, Z7, K2
+	VMOVUPD.Z    Z9, K2, Z1
+	VMAXPD       Z0, Z7, Z0
+	VMOVUPD      Z0, (DX)
+	VMOVUPD      64(DX), Z0
+	VMAXPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 64(DX)
+	JMP          end232
+
+skip233:
+	VMOVUPD Z7, (DX)
+	VMOVUPD Z9, 64(DX)
+
+end232:
+	SUBQ    $+1, CX
+	JNE     skip234
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip236
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
 	VMOVUPD Z0, (AX)
-	VMOVUPD Z9, 64(AX)
-	VMOVUPD Z1, 128(AX)
-	VMOVUPD Z9, 192(AX)
-	VMOVUPD Z2, 256(AX)
-	VMOVUPD Z9, 320(AX)
-	VMOVUPD Z3, 384(AX)
-	VMOVUPD Z9, 448(AX)
-	VMOVUPD Z4, 512(AX)
-	VMOVUPD Z9, 576(AX)
-	VMOVUPD Z5, 640(AX)
-	VMOVUPD Z9, 704(AX)
-	VMOVUPD Z6, 768(AX)
-	VMOVUPD Z9, 832(AX)
-	VMOVUPD Z7, 896(AX)
-	VMOVUPD Z9, 960(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end235
 
-end129:
-	ADDQ         $+8, 4568(SP)
-	SUBQ         $+1, 4576(SP)
-	JNE          repeat126
-	CMPQ         4512(SP), $+16
-	JLT          skip132
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Z0
-	VMOVUPD      256(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       320(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Z0
-	VMOVUPD      384(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       448(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Z0
-	VMOVUPD      512(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       576(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Z0
-	VMOVUPD      640(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       704(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Z0
-	VMOVUPD      768(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       832(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Z0
-	VMOVUPD      896(AX), Z1
-	VMOVUPD      Z1, (DX)
-	VADDPD       960(AX), Z0, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+64, 4504(SP)
-	JMP          end131
+skip236:
+	MOVQ    736(SP), AX
+	VMOVUPD (DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPD 64(DX), Z0
+	VMOVUPD Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip132:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSD (CX), Z0
-	VMOVUPD      (AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       64(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Z0
-	VMOVUPD      128(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       192(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Z0
-	VMOVUPD      256(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       320(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Z0
-	VMOVUPD      384(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       448(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Z0
-	VMOVUPD      512(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       576(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Z0
-	VMOVUPD      640(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       704(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Z0
-	VMOVUPD      768(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       832(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Z0
-	VMOVUPD      896(AX), Z1
-	VMOVUPD      Z1, K1, (DX)
-	VADDPD       960(AX), Z0, Z0
-	VMOVUPD      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+64, 4504(SP)
+end235:
+	MOVQ block+192(FP), CX
 
-end131:
-	SUBQ $+8, 4512(SP)
+skip234:
+	MOVQ CX, 768(SP)
+	ADDQ $+64, 752(SP)
+	SUBQ $+8, 760(SP)
 
-end117:
-end99:
-	JNE group98
-	JMP end95
+end171:
+end162:
+	JNE group161
+	JMP end158
 
-skip96:
-	MOVQ  n+216(FP), AX
+skip159:
+	MOVQ  n+200(FP), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVW CX, K1
 	MOVQ  best_base+0(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4584(SP)
+	ADDQ  608(SP), AX
+	MOVQ  AX, 776(SP)
 	MOVQ  winners_base+24(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4592(SP)
-	MOVQ  corners_base+72(FP), AX
-	MOVQ  AX, 4600(SP)
-	MOVQ  corners_len+80(FP), AX
-	MOVQ  AX, 4608(SP)
-	MOVQ  b_base+144(FP), AX
-	ADDQ  4192(SP), AX
+	ADDQ  608(SP), AX
+	MOVQ  AX, 784(SP)
+	MOVQ  pixels_base+72(FP), AX
+	MOVQ  AX, 792(SP)
+	MOVQ  pixels_len+80(FP), AX
+	MOVQ  AX, 800(SP)
+	MOVQ  block+192(FP), AX
+	MOVQ  AX, 808(SP)
+	MOVQ  b_base+120(FP), AX
+	ADDQ  608(SP), AX
 	MOVQ  16(SP), CX
-	MOVQ  places_len+128(FP), DX
+	MOVQ  places_len+104(FP), DX
 
-repeat133:
+repeat237:
 	VMOVUPD.Z (AX), K1, Y0
 	VMOVUPD   Y0, (CX)
 	ADDQ      (SP), AX
 	ADDQ      $+32, CX
 	SUBQ      $+1, DX
-	JNE       repeat133
+	JNE       repeat237
 
-group134:
-	CMPQ 4608(SP), $+4
-	JGE  skip136
-	CMPQ 4608(SP), $+2
-	JGE  skip138
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4616(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4624(SP)
-
-repeat139:
+group238:
+	CMPQ      800(SP), $+4
+	JGE       skip240
 	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip140
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip241
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Y0
 
-skip140:
-	MOVQ        4616(SP), AX
+skip241:
+	MOVQ        792(SP), AX
 	VCVTTSD2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSD2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
-repeat141:
+repeat242:
 	MOVLQSX          (DX), SI
-	VMOVUPD          (AX), Y1
-	VFMADD231PD.BCST (CX)(SI*8), Y1, Y0
-	ADDQ             $+32, AX
+	VMOVUPD          (CX), Y1
+	VFMADD231PD.BCST (AX)(SI*8), Y1, Y0
+	ADDQ             $+32, CX
 	ADDQ             $+4, DX
 	SUBQ             $+1, BX
-	JNE              repeat141
-	MOVQ             4616(SP), AX
+	JNE              repeat242
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Y2
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4624(SP), AX
-	JEQ              skip143
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Y1
+	CMPQ             CX, block+192(FP)
+	JEQ              skip244
+	VMOVUPD          (DX), Y1
 	VCMPPD           $0x1e, Y1, Y0, K2
 	VMOVUPD.Z        Y2, K2, Y2
 	VMAXPD           Y1, Y0, Y0
-	VMOVUPD          Y0, (AX)
-	VMOVUPD          32(AX), Y0
+	VMOVUPD          Y0, (DX)
+	VMOVUPD          32(DX), Y0
 	VMAXPD           Y0, Y2, Y0
-	VMOVUPD          Y0, 32(AX)
-	JMP              end142
+	VMOVUPD          Y0, 32(DX)
+	JMP              end243
 
-skip143:
-	MOVQ    4184(SP), AX
+skip244:
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y2, 32(DX)
+
+end243:
+	SUBQ    $+1, CX
+	JNE     skip245
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip247
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
 	VMOVUPD Y0, (AX)
-	VMOVUPD Y2, 32(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end246
 
-end142:
-	ADDQ         $+8, 4616(SP)
-	SUBQ         $+1, 4624(SP)
-	JNE          repeat139
-	CMPQ         4608(SP), $+5
-	JLT          skip145
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+8, 4600(SP)
-	JMP          end144
+skip247:
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip145:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+8, 4600(SP)
+end246:
+	MOVQ block+192(FP), CX
 
-end144:
-	SUBQ $+1, 4608(SP)
-	JMP  end137
+skip245:
+	MOVQ CX, 808(SP)
+	ADDQ $+8, 792(SP)
+	SUBQ $+1, 800(SP)
+	JMP  end239
 
-skip138:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4632(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4640(SP)
-
-repeat146:
+skip240:
+	CMPQ      800(SP), $+8
+	JGE       skip249
 	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip147
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip250
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Y0
 
-skip147:
-	VMOVUPD     Y0, Y1
-	MOVQ        4632(SP), AX
-	VCVTTSD2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat148:
-	MOVLQSX          (BX), DI
-	VMOVUPD          (AX), Y2
-	VFMADD231PD.BCST (DX)(DI*8), Y2, Y0
-	VFMADD231PD.BCST (CX)(DI*8), Y2, Y1
-	ADDQ             $+32, AX
-	ADDQ             $+4, BX
-	SUBQ             $+1, SI
-	JNE              repeat148
-	MOVQ             4632(SP), AX
-	VBROADCASTSD     (AX), Y3
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4640(SP), AX
-	JEQ              skip150
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Y2
-	VCMPPD           $0x1e, Y2, Y0, K2
-	VMOVUPD.Z        Y3, K2, Y4
-	VMAXPD           Y2, Y0, Y0
-	VMOVUPD          Y0, (AX)
-	VMOVUPD          32(AX), Y0
-	VMAXPD           Y0, Y4, Y0
-	VMOVUPD          Y0, 32(AX)
-	VMOVUPD          64(AX), Y0
-	VCMPPD           $0x1e, Y0, Y1, K2
-	VMOVUPD.Z        Y3, K2, Y2
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 64(AX)
-	VMOVUPD          96(AX), Y0
-	VMAXPD           Y0, Y2, Y0
-	VMOVUPD          Y0, 96(AX)
-	JMP              end149
-
-skip150:
-	MOVQ    4184(SP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y3, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y3, 96(AX)
-
-end149:
-	ADDQ         $+8, 4632(SP)
-	SUBQ         $+1, 4640(SP)
-	JNE          repeat146
-	CMPQ         4608(SP), $+6
-	JLT          skip152
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+16, 4600(SP)
-	JMP          end151
-
-skip152:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+16, 4600(SP)
-
-end151:
-	SUBQ $+2, 4608(SP)
-
-end137:
-	JMP end135
-
-skip136:
-	CMPQ 4608(SP), $+8
-	JGE  skip154
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4648(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4656(SP)
-
-repeat155:
-	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip156
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
-	VMOVUPD.Z (AX), K1, Y0
-
-skip156:
+skip250:
 	VMOVUPD     Y0, Y1
 	VMOVUPD     Y0, Y2
 	VMOVUPD     Y0, Y3
-	MOVQ        4648(SP), AX
-	VCVTTSD2SIQ (AX), AX
+	MOVQ        792(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
 
-repeat157:
+repeat251:
 	MOVLQSX          (DI), R9
-	VMOVUPD          (AX), Y4
-	VFMADD231PD.BCST (DX)(R9*8), Y4, Y0
-	VFMADD231PD.BCST (BX)(R9*8), Y4, Y1
-	VFMADD231PD.BCST (SI)(R9*8), Y4, Y2
-	VFMADD231PD.BCST (CX)(R9*8), Y4, Y3
-	ADDQ             $+32, AX
+	VMOVUPD          (SI), Y4
+	VFMADD231PD.BCST (CX)(R9*8), Y4, Y0
+	VFMADD231PD.BCST (DX)(R9*8), Y4, Y1
+	VFMADD231PD.BCST (BX)(R9*8), Y4, Y2
+	VFMADD231PD.BCST (AX)(R9*8), Y4, Y3
+	ADDQ             $+32, SI
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat157
-	MOVQ             4648(SP), AX
+	JNE              repeat251
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Y5
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4656(SP), AX
-	JEQ              skip159
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Y4
+	CMPQ             CX, block+192(FP)
+	JEQ              skip253
+	VMOVUPD          (DX), Y4
 	VCMPPD           $0x1e, Y4, Y0, K2
-	VMOVUPD.Z        Y5, K2, Y6
+	VMOVUPD.Z        Y5, K2, Y5
 	VMAXPD           Y4, Y0, Y0
-	VMOVUPD          Y0, (AX)
-	VMOVUPD          32(AX), Y0
-	VMAXPD           Y0, Y6, Y0
-	VMOVUPD          Y0, 32(AX)
-	VMOVUPD          64(AX), Y0
-	VCMPPD           $0x1e, Y0, Y1, K2
-	VMOVUPD.Z        Y5, K2, Y4
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 64(AX)
-	VMOVUPD          96(AX), Y0
-	VMAXPD           Y0, Y4, Y0
-	VMOVUPD          Y0, 96(AX)
-	VMOVUPD          128(AX), Y0
-	VCMPPD           $0x1e, Y0, Y2, K2
-	VMOVUPD.Z        Y5, K2, Y1
-	VMAXPD           Y0, Y2, Y0
-	VMOVUPD          Y0, 128(AX)
-	VMOVUPD          160(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 160(AX)
-	VMOVUPD          192(AX), Y0
-	VCMPPD           $0x1e, Y0, Y3, K2
-	VMOVUPD.Z        Y5, K2, Y1
-	VMAXPD           Y0, Y3, Y0
-	VMOVUPD          Y0, 192(AX)
-	VMOVUPD          224(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 224(AX)
-	JMP              end158
+	VMOVUPD          Y0, (DX)
+	VMOVUPD          32(DX), Y0
+	VMAXPD           Y0, Y5, Y0
+	VMOVUPD          Y0, 32(DX)
+	JMP              end252
 
-skip159:
-	MOVQ    4184(SP), AX
+skip253:
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end252:
+	SUBQ    $+1, CX
+	JNE     skip254
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip256
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end255
+
+skip256:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end255:
+	MOVQ block+192(FP), CX
+
+skip254:
+	VBROADCASTSD 8(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip258
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y1, K2
+	VMOVUPD.Z    Y5, K2, Y4
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end257
+
+skip258:
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end257:
+	SUBQ    $+1, CX
+	JNE     skip259
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip261
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end260
+
+skip261:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end260:
+	MOVQ block+192(FP), CX
+
+skip259:
+	VBROADCASTSD 16(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip263
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y2, K2
+	VMOVUPD.Z    Y5, K2, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end262
+
+skip263:
+	VMOVUPD Y2, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end262:
+	SUBQ    $+1, CX
+	JNE     skip264
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip266
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end265
+
+skip266:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end265:
+	MOVQ block+192(FP), CX
+
+skip264:
+	VBROADCASTSD 24(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip268
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y3, K2
+	VMOVUPD.Z    Y5, K2, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end267
+
+skip268:
+	VMOVUPD Y3, (DX)
+	VMOVUPD Y5, 32(DX)
+
+end267:
+	SUBQ    $+1, CX
+	JNE     skip269
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip271
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
 	VMOVUPD Y0, (AX)
-	VMOVUPD Y5, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y5, 96(AX)
-	VMOVUPD Y2, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y3, 192(AX)
-	VMOVUPD Y5, 224(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end270
 
-end158:
-	ADDQ         $+8, 4648(SP)
-	SUBQ         $+1, 4656(SP)
-	JNE          repeat155
-	CMPQ         4608(SP), $+8
-	JLT          skip161
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+32, 4600(SP)
-	JMP          end160
+skip271:
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip161:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+32, 4600(SP)
+end270:
+	MOVQ block+192(FP), CX
 
-end160:
-	SUBQ $+4, 4608(SP)
-	JMP  end153
+skip269:
+	MOVQ CX, 808(SP)
+	ADDQ $+32, 792(SP)
+	SUBQ $+4, 800(SP)
+	JMP  end248
 
-skip154:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4664(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4672(SP)
-
-repeat162:
+skip249:
 	VXORPD    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip163
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip272
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPD.Z (AX), K1, Y0
 
-skip163:
+skip272:
 	VMOVUPD     Y0, Y1
 	VMOVUPD     Y0, Y2
 	VMOVUPD     Y0, Y3
@@ -81019,326 +80837,515 @@ skip163:
 	VMOVUPD     Y0, Y5
 	VMOVUPD     Y0, Y6
 	VMOVUPD     Y0, Y7
-	MOVQ        4664(SP), AX
-	VCVTTSD2SIQ (AX), AX
+	MOVQ        792(SP), AX
+	VCVTTSD2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSD2SIQ 8(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSD2SIQ 16(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSD2SIQ 24(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSD2SIQ 32(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSD2SIQ 40(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSD2SIQ 48(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSD2SIQ 56(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSD2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSD2SIQ 8(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSD2SIQ 16(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSD2SIQ 24(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSD2SIQ 32(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSD2SIQ 40(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSD2SIQ 48(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSD2SIQ 56(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat164:
+repeat273:
 	MOVLQSX          (R11), R13
-	VMOVUPD          (AX), Y8
-	VFMADD231PD.BCST (DX)(R13*8), Y8, Y0
-	VFMADD231PD.BCST (BX)(R13*8), Y8, Y1
-	VFMADD231PD.BCST (SI)(R13*8), Y8, Y2
-	VFMADD231PD.BCST (DI)(R13*8), Y8, Y3
-	VFMADD231PD.BCST (R8)(R13*8), Y8, Y4
-	VFMADD231PD.BCST (R9)(R13*8), Y8, Y5
-	VFMADD231PD.BCST (R10)(R13*8), Y8, Y6
-	VFMADD231PD.BCST (CX)(R13*8), Y8, Y7
-	ADDQ             $+32, AX
+	VMOVUPD          (R10), Y8
+	VFMADD231PD.BCST (CX)(R13*8), Y8, Y0
+	VFMADD231PD.BCST (DX)(R13*8), Y8, Y1
+	VFMADD231PD.BCST (BX)(R13*8), Y8, Y2
+	VFMADD231PD.BCST (SI)(R13*8), Y8, Y3
+	VFMADD231PD.BCST (DI)(R13*8), Y8, Y4
+	VFMADD231PD.BCST (R8)(R13*8), Y8, Y5
+	VFMADD231PD.BCST (R9)(R13*8), Y8, Y6
+	VFMADD231PD.BCST (AX)(R13*8), Y8, Y7
+	ADDQ             $+32, R10
 	ADDQ             $+4, R11
 	SUBQ             $+1, R12
-	JNE              repeat164
-	MOVQ             4664(SP), AX
+	JNE              repeat273
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSD     (AX), Y9
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4672(SP), AX
-	JEQ              skip166
-	MOVQ             4184(SP), AX
-	VMOVUPD          (AX), Y8
+	CMPQ             CX, block+192(FP)
+	JEQ              skip275
+	VMOVUPD          (DX), Y8
 	VCMPPD           $0x1e, Y8, Y0, K2
-	VMOVUPD.Z        Y9, K2, Y10
+	VMOVUPD.Z        Y9, K2, Y9
 	VMAXPD           Y8, Y0, Y0
-	VMOVUPD          Y0, (AX)
-	VMOVUPD          32(AX), Y0
-	VMAXPD           Y0, Y10, Y0
-	VMOVUPD          Y0, 32(AX)
-	VMOVUPD          64(AX), Y0
-	VCMPPD           $0x1e, Y0, Y1, K2
-	VMOVUPD.Z        Y9, K2, Y8
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 64(AX)
-	VMOVUPD          96(AX), Y0
-	VMAXPD           Y0, Y8, Y0
-	VMOVUPD          Y0, 96(AX)
-	VMOVUPD          128(AX), Y0
-	VCMPPD           $0x1e, Y0, Y2, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y2, Y0
-	VMOVUPD          Y0, 128(AX)
-	VMOVUPD          160(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 160(AX)
-	VMOVUPD          192(AX), Y0
-	VCMPPD           $0x1e, Y0, Y3, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y3, Y0
-	VMOVUPD          Y0, 192(AX)
-	VMOVUPD          224(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 224(AX)
-	VMOVUPD          256(AX), Y0
-	VCMPPD           $0x1e, Y0, Y4, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y4, Y0
-	VMOVUPD          Y0, 256(AX)
-	VMOVUPD          288(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 288(AX)
-	VMOVUPD          320(AX), Y0
-	VCMPPD           $0x1e, Y0, Y5, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y5, Y0
-	VMOVUPD          Y0, 320(AX)
-	VMOVUPD          352(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 352(AX)
-	VMOVUPD          384(AX), Y0
-	VCMPPD           $0x1e, Y0, Y6, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y6, Y0
-	VMOVUPD          Y0, 384(AX)
-	VMOVUPD          416(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 416(AX)
-	VMOVUPD          448(AX), Y0
-	VCMPPD           $0x1e, Y0, Y7, K2
-	VMOVUPD.Z        Y9, K2, Y1
-	VMAXPD           Y0, Y7, Y0
-	VMOVUPD          Y0, 448(AX)
-	VMOVUPD          480(AX), Y0
-	VMAXPD           Y0, Y1, Y0
-	VMOVUPD          Y0, 480(AX)
-	JMP              end165
+	VMOVUPD          Y0, (DX)
+	VMOVUPD          32(DX), Y0
+	VMAXPD           Y0, Y9, Y0
+	VMOVUPD          Y0, 32(DX)
+	JMP              end274
 
-skip166:
-	MOVQ    4184(SP), AX
+skip275:
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end274:
+	SUBQ    $+1, CX
+	JNE     skip276
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip278
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end277
+
+skip278:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end277:
+	MOVQ block+192(FP), CX
+
+skip276:
+	VBROADCASTSD 8(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip280
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y1, K2
+	VMOVUPD.Z    Y9, K2, Y8
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y8, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end279
+
+skip280:
+	VMOVUPD Y1, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end279:
+	SUBQ    $+1, CX
+	JNE     skip281
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip283
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end282
+
+skip283:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end282:
+	MOVQ block+192(FP), CX
+
+skip281:
+	VBROADCASTSD 16(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip285
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y2, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end284
+
+skip285:
+	VMOVUPD Y2, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end284:
+	SUBQ    $+1, CX
+	JNE     skip286
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip288
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end287
+
+skip288:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end287:
+	MOVQ block+192(FP), CX
+
+skip286:
+	VBROADCASTSD 24(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip290
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y3, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y3, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end289
+
+skip290:
+	VMOVUPD Y3, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end289:
+	SUBQ    $+1, CX
+	JNE     skip291
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip293
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end292
+
+skip293:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end292:
+	MOVQ block+192(FP), CX
+
+skip291:
+	VBROADCASTSD 32(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip295
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y4, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y4, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end294
+
+skip295:
+	VMOVUPD Y4, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end294:
+	SUBQ    $+1, CX
+	JNE     skip296
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip298
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end297
+
+skip298:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end297:
+	MOVQ block+192(FP), CX
+
+skip296:
+	VBROADCASTSD 40(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip300
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y5, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y5, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end299
+
+skip300:
+	VMOVUPD Y5, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end299:
+	SUBQ    $+1, CX
+	JNE     skip301
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip303
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end302
+
+skip303:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end302:
+	MOVQ block+192(FP), CX
+
+skip301:
+	VBROADCASTSD 48(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip305
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y6, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y6, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end304
+
+skip305:
+	VMOVUPD Y6, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end304:
+	SUBQ    $+1, CX
+	JNE     skip306
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip308
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end307
+
+skip308:
+	MOVQ    776(SP), CX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end307:
+	MOVQ block+192(FP), CX
+
+skip306:
+	VBROADCASTSD 56(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip310
+	VMOVUPD      (DX), Y0
+	VCMPPD       $0x1e, Y0, Y7, K2
+	VMOVUPD.Z    Y9, K2, Y1
+	VMAXPD       Y0, Y7, Y0
+	VMOVUPD      Y0, (DX)
+	VMOVUPD      32(DX), Y0
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      Y0, 32(DX)
+	JMP          end309
+
+skip310:
+	VMOVUPD Y7, (DX)
+	VMOVUPD Y9, 32(DX)
+
+end309:
+	SUBQ    $+1, CX
+	JNE     skip311
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000004, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip313
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
 	VMOVUPD Y0, (AX)
-	VMOVUPD Y9, 32(AX)
-	VMOVUPD Y1, 64(AX)
-	VMOVUPD Y9, 96(AX)
-	VMOVUPD Y2, 128(AX)
-	VMOVUPD Y9, 160(AX)
-	VMOVUPD Y3, 192(AX)
-	VMOVUPD Y9, 224(AX)
-	VMOVUPD Y4, 256(AX)
-	VMOVUPD Y9, 288(AX)
-	VMOVUPD Y5, 320(AX)
-	VMOVUPD Y9, 352(AX)
-	VMOVUPD Y6, 384(AX)
-	VMOVUPD Y9, 416(AX)
-	VMOVUPD Y7, 448(AX)
-	VMOVUPD Y9, 480(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end312
 
-end165:
-	ADDQ         $+8, 4664(SP)
-	SUBQ         $+1, 4672(SP)
-	JNE          repeat162
-	CMPQ         4608(SP), $+12
-	JLT          skip168
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Y0
-	VMOVUPD      256(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       288(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Y0
-	VMOVUPD      320(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       352(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Y0
-	VMOVUPD      384(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       416(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Y0
-	VMOVUPD      448(AX), Y1
-	VMOVUPD      Y1, (DX)
-	VADDPD       480(AX), Y0, Y0
-	VMOVUPD      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+64, 4600(SP)
-	JMP          end167
+skip313:
+	MOVQ    776(SP), AX
+	VMOVUPD (DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPD 32(DX), Y0
+	VMOVUPD Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip168:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSD (CX), Y0
-	VMOVUPD      (AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       32(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 8(CX), Y0
-	VMOVUPD      64(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       96(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 16(CX), Y0
-	VMOVUPD      128(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       160(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 24(CX), Y0
-	VMOVUPD      192(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       224(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 32(CX), Y0
-	VMOVUPD      256(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       288(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 40(CX), Y0
-	VMOVUPD      320(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       352(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 48(CX), Y0
-	VMOVUPD      384(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       416(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSD 56(CX), Y0
-	VMOVUPD      448(AX), Y1
-	VMOVUPD      Y1, K1, (DX)
-	VADDPD       480(AX), Y0, Y0
-	VMOVUPD      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+64, 4600(SP)
+end312:
+	MOVQ block+192(FP), CX
 
-end167:
-	SUBQ $+8, 4608(SP)
+skip311:
+	MOVQ CX, 808(SP)
+	ADDQ $+64, 792(SP)
+	SUBQ $+8, 800(SP)
 
-end153:
-end135:
-	JNE group134
+end248:
+end239:
+	JNE group238
 
-end95:
+end158:
 end2:
 	VZEROUPPER
 	RET
 
-// func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
-TEXT ·convolve32(SB), NOSPLIT, $0-232
+// func convolve32(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
+TEXT ·convolve32(SB), NOSPLIT, $0-216
 	MOVQ  $+0, AX
-	MOVQ  corners_len+80(FP), CX
+	MOVQ  pixels_len+80(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  offsets_len+104(FP), CX
+	MOVQ  block+192(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  places_len+128(FP), CX
+	MOVQ  places_len+104(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
-	MOVQ  n+216(FP), CX
+	MOVQ  n+200(FP), CX
 	SUBQ  $+1, CX
 	ORQ   CX, AX
 	CMPQ  AX, $+2147483647
 	JHI   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  best_len+8(FP), AX
+	MOVQ  places_len+104(FP), AX
+	IMULQ n+200(FP), AX
+	CMPQ  b_len+128(FP), AX
 	JLT   twin1
-	MOVQ  corners_len+80(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  winners_len+32(FP), AX
-	JLT   twin1
-	MOVQ  places_len+128(FP), AX
-	IMULQ n+216(FP), AX
-	CMPQ  b_len+152(FP), AX
-	JLT   twin1
-	CMPQ  bias_len+176(FP), $+0
+	CMPQ  bias_len+152(FP), $+0
 	JEQ   skip2
-	MOVQ  n+216(FP), AX
-	CMPQ  bias_len+176(FP), AX
+	MOVQ  n+200(FP), AX
+	CMPQ  bias_len+152(FP), AX
 	JLT   twin1
 
 skip2:
@@ -81355,30 +81362,30 @@ skip4:
 twin1:
 	RET ·convolveGo32+0(SB)
 
-// func convolve32AVX2(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+// func convolve32AVX2(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
 // Requires: AVX, FMA3
-TEXT ·convolve32AVX2(SB), $1400-232
-	MOVQ n+216(FP), AX
+TEXT ·convolve32AVX2(SB), $416-216
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, (SP)
-	MOVQ pitch+224(FP), AX
+	MOVQ pitch+208(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, 8(SP)
-	MOVQ room_base+192(FP), AX
+	MOVQ room_base+168(FP), AX
 	LEAQ 63(AX), AX
 	ANDQ $-64, AX
 	MOVQ AX, 16(SP)
 	LEAQ 87(SP), AX
 	ANDQ $-64, AX
-	MOVQ AX, 1112(SP)
-	MOVQ $+0, 1120(SP)
+	MOVQ AX, 280(SP)
+	MOVQ $+0, 288(SP)
 
 panel1:
-	CMPQ n+216(FP), $+8
+	CMPQ n+200(FP), $+8
 	JLE  skip3
-	MOVQ n+216(FP), AX
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
-	SUBQ 1120(SP), AX
+	SUBQ 288(SP), AX
 	CMPQ AX, $+96
 	JLE  skip4
 	CMPQ AX, $+128
@@ -81395,19 +81402,21 @@ skip4:
 	CMPQ AX, $+33
 	JGE  skip8
 	MOVQ best_base+0(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1128(SP)
+	ADDQ 288(SP), CX
+	MOVQ CX, 296(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1136(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 1144(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 1152(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 1120(SP), CX
+	ADDQ 288(SP), CX
+	MOVQ CX, 304(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 312(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 320(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 328(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 288(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
 repeat9:
 	VMOVUPS (CX), Y0
@@ -81420,474 +81429,355 @@ repeat9:
 	JNE     repeat9
 
 group10:
-	CMPQ 1152(SP), $+4
-	JGE  skip12
-	CMPQ 1152(SP), $+2
-	JGE  skip14
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1160(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1168(SP)
-
-repeat15:
+	CMPQ    320(SP), $+4
+	JGE     skip12
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip16
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip13
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPS (CX), Y0
 	VMOVUPS (CX)(AX*1), Y1
 
-skip16:
-	MOVQ        1160(SP), CX
+skip13:
+	MOVQ        312(SP), CX
 	VCVTTSS2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSS2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat17:
+repeat14:
 	MOVLQSX      (BX), DI
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
-	VBROADCASTSS (DX)(DI*4), Y4
+	VMOVUPS      (DX), Y2
+	VMOVUPS      32(DX), Y3
+	VBROADCASTSS (CX)(DI*4), Y4
 	VFMADD231PS  Y4, Y2, Y0
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $+64, CX
+	ADDQ         $+64, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat17
-	MOVQ         1160(SP), CX
+	JNE          repeat14
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSS (CX), Y4
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1168(SP), CX
-	JEQ          skip19
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y2
+	CMPQ         DX, block+192(FP)
+	JEQ          skip16
+	VMOVUPS      (BX), Y2
 	VCMPPS       $0x1e, Y2, Y0, Y3
 	VANDPS       Y3, Y4, Y3
 	VMAXPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y2
 	VANDPS       Y2, Y4, Y2
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 96(CX)
-	JMP          end18
+	VMOVUPS      Y0, 96(BX)
+	JMP          end15
 
-skip19:
-	MOVQ    1112(SP), CX
+skip16:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y4, 32(BX)
+	VMOVUPS Y1, 64(BX)
+	VMOVUPS Y4, 96(BX)
+
+end15:
+	SUBQ    $+1, DX
+	JNE     skip17
+	MOVQ    296(SP), CX
+	VMOVUPS (BX), Y0
 	VMOVUPS Y0, (CX)
-	VMOVUPS Y4, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y4, 96(CX)
-
-end18:
-	ADDQ         $+4, 1160(SP)
-	SUBQ         $+1, 1168(SP)
-	JNE          repeat15
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+4, 1144(SP)
-	SUBQ         $+1, 1152(SP)
-	JMP          end13
-
-skip14:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1176(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1184(SP)
-
-repeat20:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip21
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
-	VMOVUPS (CX), Y0
-	VMOVUPS (CX)(AX*1), Y1
-
-skip21:
-	VMOVUPS     Y0, Y2
-	VMOVUPS     Y1, Y3
-	MOVQ        1176(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat22:
-	MOVLQSX      (SI), R8
-	VMOVUPS      (CX), Y4
-	VMOVUPS      32(CX), Y5
-	VBROADCASTSS (BX)(R8*4), Y6
-	VFMADD231PS  Y6, Y4, Y0
-	VFMADD231PS  Y6, Y5, Y1
-	VBROADCASTSS (DX)(R8*4), Y6
-	VFMADD231PS  Y6, Y4, Y2
-	VFMADD231PS  Y6, Y5, Y3
-	ADDQ         $+64, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat22
-	MOVQ         1176(SP), CX
-	VBROADCASTSS (CX), Y6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1184(SP), CX
-	JEQ          skip24
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y4
-	VCMPPS       $0x1e, Y4, Y0, Y5
-	VANDPS       Y5, Y6, Y5
-	VMAXPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
-	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
-	VCMPPS       $0x1e, Y0, Y1, Y4
-	VANDPS       Y4, Y6, Y4
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
-	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
-	VCMPPS       $0x1e, Y0, Y2, Y1
-	VANDPS       Y1, Y6, Y1
-	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	VMOVUPS      192(CX), Y0
-	VCMPPS       $0x1e, Y0, Y3, Y1
-	VANDPS       Y1, Y6, Y1
-	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(CX)
-	VMOVUPS      224(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(CX)
-	JMP          end23
-
-skip24:
-	MOVQ    1112(SP), CX
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPS 32(BX), Y0
 	VMOVUPS Y0, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y6, 160(CX)
-	VMOVUPS Y3, 192(CX)
-	VMOVUPS Y6, 224(CX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
 
-end23:
-	ADDQ         $+4, 1176(SP)
-	SUBQ         $+1, 1184(SP)
-	JNE          repeat20
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Y0
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      192(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       160(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       224(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+8, 1144(SP)
-	SUBQ         $+2, 1152(SP)
-
-end13:
-	JMP end11
+skip17:
+	MOVQ DX, 328(SP)
+	ADDQ $+4, 312(SP)
+	SUBQ $+1, 320(SP)
+	JMP  end11
 
 skip12:
-	CMPQ 1152(SP), $+6
-	JGE  skip26
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1192(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1200(SP)
-
-repeat27:
+	CMPQ    320(SP), $+6
+	JGE     skip19
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip20
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPS (CX), Y0
 	VMOVUPS (CX)(AX*1), Y1
 
-skip28:
+skip20:
 	VMOVUPS     Y0, Y2
 	VMOVUPS     Y1, Y3
 	VMOVUPS     Y0, Y4
 	VMOVUPS     Y1, Y5
 	VMOVUPS     Y0, Y6
 	VMOVUPS     Y1, Y7
-	MOVQ        1192(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        312(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat29:
+repeat21:
 	MOVLQSX      (R8), R10
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
-	VBROADCASTSS (BX)(R10*4), Y10
+	VMOVUPS      (DI), Y8
+	VMOVUPS      32(DI), Y9
+	VBROADCASTSS (DX)(R10*4), Y10
 	VFMADD231PS  Y10, Y8, Y0
 	VFMADD231PS  Y10, Y9, Y1
-	VBROADCASTSS (SI)(R10*4), Y10
+	VBROADCASTSS (BX)(R10*4), Y10
 	VFMADD231PS  Y10, Y8, Y2
 	VFMADD231PS  Y10, Y9, Y3
-	VBROADCASTSS (DI)(R10*4), Y10
+	VBROADCASTSS (SI)(R10*4), Y10
 	VFMADD231PS  Y10, Y8, Y4
 	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS (DX)(R10*4), Y10
+	VBROADCASTSS (CX)(R10*4), Y10
 	VFMADD231PS  Y10, Y8, Y6
 	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         $+64, CX
+	ADDQ         $+64, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat29
-	MOVQ         1192(SP), CX
+	JNE          repeat21
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSS (CX), Y10
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1200(SP), CX
-	JEQ          skip31
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y8
+	CMPQ         DX, block+192(FP)
+	JEQ          skip23
+	VMOVUPS      (BX), Y8
 	VCMPPS       $0x1e, Y8, Y0, Y9
 	VANDPS       Y9, Y10, Y9
 	VMAXPS       Y8, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y9, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y8
 	VANDPS       Y8, Y10, Y8
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end22
+
+skip23:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y10, 32(BX)
+	VMOVUPS Y1, 64(BX)
+	VMOVUPS Y10, 96(BX)
+
+end22:
+	SUBQ    $+1, DX
+	JNE     skip24
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip24:
+	VBROADCASTSS 4(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip26
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y2, Y1
 	VANDPS       Y1, Y10, Y1
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	VMOVUPS      192(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y3, Y1
 	VANDPS       Y1, Y10, Y1
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(CX)
-	VMOVUPS      224(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(CX)
-	VMOVUPS      256(CX), Y0
-	VCMPPS       $0x1e, Y0, Y4, Y1
-	VANDPS       Y1, Y10, Y1
-	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 256(CX)
-	VMOVUPS      288(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 288(CX)
-	VMOVUPS      320(CX), Y0
-	VCMPPS       $0x1e, Y0, Y5, Y1
-	VANDPS       Y1, Y10, Y1
-	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 320(CX)
-	VMOVUPS      352(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 352(CX)
-	VMOVUPS      384(CX), Y0
-	VCMPPS       $0x1e, Y0, Y6, Y1
-	VANDPS       Y1, Y10, Y1
-	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 384(CX)
-	VMOVUPS      416(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 416(CX)
-	VMOVUPS      448(CX), Y0
-	VCMPPS       $0x1e, Y0, Y7, Y1
-	VANDPS       Y1, Y10, Y1
-	VMAXPS       Y0, Y7, Y0
-	VMOVUPS      Y0, 448(CX)
-	VMOVUPS      480(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 480(CX)
-	JMP          end30
-
-skip31:
-	MOVQ    1112(SP), CX
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y10, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y10, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y10, 160(CX)
-	VMOVUPS Y3, 192(CX)
-	VMOVUPS Y10, 224(CX)
-	VMOVUPS Y4, 256(CX)
-	VMOVUPS Y10, 288(CX)
-	VMOVUPS Y5, 320(CX)
-	VMOVUPS Y10, 352(CX)
-	VMOVUPS Y6, 384(CX)
-	VMOVUPS Y10, 416(CX)
-	VMOVUPS Y7, 448(CX)
-	VMOVUPS Y10, 480(CX)
-
-end30:
-	ADDQ         $+4, 1192(SP)
-	SUBQ         $+1, 1200(SP)
-	JNE          repeat27
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Y0
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      192(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       160(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       224(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Y0
-	VMOVUPS      256(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      320(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       288(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       352(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Y0
-	VMOVUPS      384(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      448(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       416(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       480(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+16, 1144(SP)
-	SUBQ         $+4, 1152(SP)
+	VMOVUPS      Y0, 96(BX)
 	JMP          end25
 
 skip26:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1208(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1216(SP)
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y10, 32(BX)
+	VMOVUPS Y3, 64(BX)
+	VMOVUPS Y10, 96(BX)
 
-repeat32:
+end25:
+	SUBQ    $+1, DX
+	JNE     skip27
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip27:
+	VBROADCASTSS 8(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip29
+	VMOVUPS      (BX), Y0
+	VCMPPS       $0x1e, Y0, Y4, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
+	VCMPPS       $0x1e, Y0, Y5, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end28
+
+skip29:
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y10, 32(BX)
+	VMOVUPS Y5, 64(BX)
+	VMOVUPS Y10, 96(BX)
+
+end28:
+	SUBQ    $+1, DX
+	JNE     skip30
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip30:
+	VBROADCASTSS 12(CX), Y10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip32
+	VMOVUPS      (BX), Y0
+	VCMPPS       $0x1e, Y0, Y6, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
+	VCMPPS       $0x1e, Y0, Y7, Y1
+	VANDPS       Y1, Y10, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end31
+
+skip32:
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y10, 32(BX)
+	VMOVUPS Y7, 64(BX)
+	VMOVUPS Y10, 96(BX)
+
+end31:
+	SUBQ    $+1, DX
+	JNE     skip33
+	MOVQ    296(SP), CX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip33:
+	MOVQ DX, 328(SP)
+	ADDQ $+16, 312(SP)
+	SUBQ $+4, 320(SP)
+	JMP  end18
+
+skip19:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip33
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip34
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPS (CX), Y0
 	VMOVUPS (CX)(AX*1), Y1
 
-skip33:
+skip34:
 	VMOVUPS     Y0, Y2
 	VMOVUPS     Y1, Y3
 	VMOVUPS     Y0, Y4
@@ -81898,291 +81788,368 @@ skip33:
 	VMOVUPS     Y1, Y9
 	VMOVUPS     Y0, Y10
 	VMOVUPS     Y1, Y11
-	MOVQ        1208(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        312(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 20(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1144(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSS2SIQ 16(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSS2SIQ 20(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R10
-	MOVQ        places_len+128(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        places_base+96(FP), R10
+	MOVQ        places_len+104(FP), R11
 
-repeat34:
+repeat35:
 	MOVLQSX      (R10), R12
-	VMOVUPS      (CX), Y12
-	VMOVUPS      32(CX), Y13
-	VBROADCASTSS (BX)(R12*4), Y14
+	VMOVUPS      (R9), Y12
+	VMOVUPS      32(R9), Y13
+	VBROADCASTSS (DX)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (SI)(R12*4), Y14
+	VBROADCASTSS (BX)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y2
 	VFMADD231PS  Y14, Y13, Y3
-	VBROADCASTSS (DI)(R12*4), Y14
+	VBROADCASTSS (SI)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (R8)(R12*4), Y14
+	VBROADCASTSS (DI)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y6
 	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (R9)(R12*4), Y14
+	VBROADCASTSS (R8)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y8
 	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (DX)(R12*4), Y14
+	VBROADCASTSS (CX)(R12*4), Y14
 	VFMADD231PS  Y14, Y12, Y10
 	VFMADD231PS  Y14, Y13, Y11
-	ADDQ         $+64, CX
+	ADDQ         $+64, R9
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat34
-	MOVQ         1208(SP), CX
+	JNE          repeat35
+	MOVQ         312(SP), CX
+	MOVQ         328(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSS (CX), Y14
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1216(SP), CX
-	JEQ          skip36
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip37
+	VMOVUPS      (BX), Y12
 	VCMPPS       $0x1e, Y12, Y0, Y13
 	VANDPS       Y13, Y14, Y13
 	VMAXPS       Y12, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y13, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y12
 	VANDPS       Y12, Y14, Y12
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y12, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end36
+
+skip37:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y1, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end36:
+	SUBQ    $+1, DX
+	JNE     skip38
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip38:
+	VBROADCASTSS 4(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip40
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y2, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	VMOVUPS      192(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y3, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(CX)
-	VMOVUPS      224(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(CX)
-	VMOVUPS      256(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end39
+
+skip40:
+	VMOVUPS Y2, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y3, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end39:
+	SUBQ    $+1, DX
+	JNE     skip41
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip41:
+	VBROADCASTSS 8(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip43
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y4, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 256(CX)
-	VMOVUPS      288(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 288(CX)
-	VMOVUPS      320(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y5, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 320(CX)
-	VMOVUPS      352(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 352(CX)
-	VMOVUPS      384(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end42
+
+skip43:
+	VMOVUPS Y4, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y5, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end42:
+	SUBQ    $+1, DX
+	JNE     skip44
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip44:
+	VBROADCASTSS 12(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip46
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y6, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 384(CX)
-	VMOVUPS      416(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 416(CX)
-	VMOVUPS      448(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y7, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y7, Y0
-	VMOVUPS      Y0, 448(CX)
-	VMOVUPS      480(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 480(CX)
-	VMOVUPS      512(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end45
+
+skip46:
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y7, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end45:
+	SUBQ    $+1, DX
+	JNE     skip47
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip47:
+	VBROADCASTSS 16(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip49
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y8, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 512(CX)
-	VMOVUPS      544(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(CX)
-	VMOVUPS      576(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y9, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y9, Y0
-	VMOVUPS      Y0, 576(CX)
-	VMOVUPS      608(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 608(CX)
-	VMOVUPS      640(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          end48
+
+skip49:
+	VMOVUPS Y8, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y9, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end48:
+	SUBQ    $+1, DX
+	JNE     skip50
+	MOVQ    296(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 296(SP)
+	MOVQ    304(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 304(SP)
+	MOVQ    block+192(FP), DX
+
+skip50:
+	VBROADCASTSS 20(CX), Y14
+	CMPQ         DX, block+192(FP)
+	JEQ          skip52
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y10, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y10, Y0
-	VMOVUPS      Y0, 640(CX)
-	VMOVUPS      672(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 672(CX)
-	VMOVUPS      704(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y11, Y1
 	VANDPS       Y1, Y14, Y1
 	VMAXPS       Y0, Y11, Y0
-	VMOVUPS      Y0, 704(CX)
-	VMOVUPS      736(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 736(CX)
-	JMP          end35
+	VMOVUPS      Y0, 96(BX)
+	JMP          end51
 
-skip36:
-	MOVQ    1112(SP), CX
+skip52:
+	VMOVUPS Y10, (BX)
+	VMOVUPS Y14, 32(BX)
+	VMOVUPS Y11, 64(BX)
+	VMOVUPS Y14, 96(BX)
+
+end51:
+	SUBQ    $+1, DX
+	JNE     skip53
+	MOVQ    296(SP), CX
+	VMOVUPS (BX), Y0
 	VMOVUPS Y0, (CX)
-	VMOVUPS Y14, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y14, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y14, 160(CX)
-	VMOVUPS Y3, 192(CX)
-	VMOVUPS Y14, 224(CX)
-	VMOVUPS Y4, 256(CX)
-	VMOVUPS Y14, 288(CX)
-	VMOVUPS Y5, 320(CX)
-	VMOVUPS Y14, 352(CX)
-	VMOVUPS Y6, 384(CX)
-	VMOVUPS Y14, 416(CX)
-	VMOVUPS Y7, 448(CX)
-	VMOVUPS Y14, 480(CX)
-	VMOVUPS Y8, 512(CX)
-	VMOVUPS Y14, 544(CX)
-	VMOVUPS Y9, 576(CX)
-	VMOVUPS Y14, 608(CX)
-	VMOVUPS Y10, 640(CX)
-	VMOVUPS Y14, 672(CX)
-	VMOVUPS Y11, 704(CX)
-	VMOVUPS Y14, 736(CX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 296(SP)
+	MOVQ    304(SP), CX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 304(SP)
+	MOVQ    block+192(FP), DX
 
-end35:
-	ADDQ         $+4, 1208(SP)
-	SUBQ         $+1, 1216(SP)
-	JNE          repeat32
-	MOVQ         1112(SP), CX
-	MOVQ         1144(SP), DX
-	MOVQ         1128(SP), BX
-	MOVQ         1136(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Y0
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      192(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       160(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       224(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Y0
-	VMOVUPS      256(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      320(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       288(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       352(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Y0
-	VMOVUPS      384(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      448(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       416(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       480(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 16(DX), Y0
-	VMOVUPS      512(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      576(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       544(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       608(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 20(DX), Y0
-	VMOVUPS      640(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      704(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       672(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       736(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1128(SP)
-	MOVQ         SI, 1136(SP)
-	ADDQ         $+24, 1144(SP)
-	SUBQ         $+6, 1152(SP)
+skip53:
+	MOVQ DX, 328(SP)
+	ADDQ $+24, 312(SP)
+	SUBQ $+6, 320(SP)
 
-end25:
+end18:
 end11:
 	JNE group10
 	JMP end7
 
 skip8:
 	MOVQ best_base+0(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1224(SP)
+	ADDQ 288(SP), CX
+	MOVQ CX, 336(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 1120(SP), CX
-	MOVQ CX, 1232(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 1240(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 1248(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 1120(SP), CX
+	ADDQ 288(SP), CX
+	MOVQ CX, 344(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 352(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 360(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 368(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 288(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat37:
+repeat54:
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS (CX)(AX*1), Y2
@@ -82192,314 +82159,126 @@ repeat37:
 	ADDQ    (SP), CX
 	ADDQ    $+96, DX
 	SUBQ    $+1, BX
-	JNE     repeat37
+	JNE     repeat54
 
-group38:
-	CMPQ 1248(SP), $+2
-	JGE  skip40
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1256(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1264(SP)
-
-repeat41:
+group55:
+	CMPQ    360(SP), $+4
+	JGE     skip57
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip42
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip58
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS (CX)(AX*1), Y2
 
-skip42:
-	MOVQ        1256(SP), CX
+skip58:
+	MOVQ        352(SP), CX
 	VCVTTSS2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSS2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat43:
+repeat59:
 	MOVLQSX      (BX), DI
-	VMOVUPS      (CX), Y3
-	VMOVUPS      32(CX), Y4
-	VMOVUPS      64(CX), Y5
-	VBROADCASTSS (DX)(DI*4), Y6
+	VMOVUPS      (DX), Y3
+	VMOVUPS      32(DX), Y4
+	VMOVUPS      64(DX), Y5
+	VBROADCASTSS (CX)(DI*4), Y6
 	VFMADD231PS  Y6, Y3, Y0
 	VFMADD231PS  Y6, Y4, Y1
 	VFMADD231PS  Y6, Y5, Y2
-	ADDQ         $+96, CX
+	ADDQ         $+96, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat43
-	MOVQ         1256(SP), CX
+	JNE          repeat59
+	MOVQ         352(SP), CX
+	MOVQ         368(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSS (CX), Y6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1264(SP), CX
-	JEQ          skip45
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y3
+	CMPQ         DX, block+192(FP)
+	JEQ          skip61
+	VMOVUPS      (BX), Y3
 	VCMPPS       $0x1e, Y3, Y0, Y4
 	VANDPS       Y4, Y6, Y4
 	VMAXPS       Y3, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y3
 	VANDPS       Y3, Y6, Y3
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	VMOVUPS      128(BX), Y0
 	VCMPPS       $0x1e, Y0, Y2, Y1
 	VANDPS       Y1, Y6, Y1
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      160(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	JMP          end44
+	VMOVUPS      Y0, 160(BX)
+	JMP          end60
 
-skip45:
-	MOVQ    1112(SP), CX
+skip61:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y6, 32(BX)
+	VMOVUPS Y1, 64(BX)
+	VMOVUPS Y6, 96(BX)
+	VMOVUPS Y2, 128(BX)
+	VMOVUPS Y6, 160(BX)
+
+end60:
+	SUBQ    $+1, DX
+	JNE     skip62
+	MOVQ    336(SP), CX
+	VMOVUPS (BX), Y0
 	VMOVUPS Y0, (CX)
-	VMOVUPS Y6, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y6, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y6, 160(CX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS 128(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 336(SP)
+	MOVQ    344(SP), CX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS 160(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    block+192(FP), DX
 
-end44:
-	ADDQ         $+4, 1256(SP)
-	SUBQ         $+1, 1264(SP)
-	JNE          repeat41
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       160(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+4, 1240(SP)
-	SUBQ         $+1, 1248(SP)
-	JMP          end39
+skip62:
+	MOVQ DX, 368(SP)
+	ADDQ $+4, 352(SP)
+	SUBQ $+1, 360(SP)
+	JMP  end56
 
-skip40:
-	CMPQ 1248(SP), $+4
-	JGE  skip47
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1272(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1280(SP)
-
-repeat48:
+skip57:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip49
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip63
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    288(SP), CX
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS (CX)(AX*1), Y2
 
-skip49:
-	VMOVUPS     Y0, Y3
-	VMOVUPS     Y1, Y4
-	VMOVUPS     Y2, Y5
-	MOVQ        1272(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat50:
-	MOVLQSX      (SI), R8
-	VMOVUPS      (CX), Y6
-	VMOVUPS      32(CX), Y7
-	VMOVUPS      64(CX), Y8
-	VBROADCASTSS (BX)(R8*4), Y9
-	VFMADD231PS  Y9, Y6, Y0
-	VFMADD231PS  Y9, Y7, Y1
-	VFMADD231PS  Y9, Y8, Y2
-	VBROADCASTSS (DX)(R8*4), Y9
-	VFMADD231PS  Y9, Y6, Y3
-	VFMADD231PS  Y9, Y7, Y4
-	VFMADD231PS  Y9, Y8, Y5
-	ADDQ         $+96, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat50
-	MOVQ         1272(SP), CX
-	VBROADCASTSS (CX), Y9
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1280(SP), CX
-	JEQ          skip52
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y6
-	VCMPPS       $0x1e, Y6, Y0, Y7
-	VANDPS       Y7, Y9, Y7
-	VMAXPS       Y6, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
-	VMAXPS       Y0, Y7, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
-	VCMPPS       $0x1e, Y0, Y1, Y6
-	VANDPS       Y6, Y9, Y6
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
-	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
-	VCMPPS       $0x1e, Y0, Y2, Y1
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	VMOVUPS      192(CX), Y0
-	VCMPPS       $0x1e, Y0, Y3, Y1
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(CX)
-	VMOVUPS      224(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(CX)
-	VMOVUPS      256(CX), Y0
-	VCMPPS       $0x1e, Y0, Y4, Y1
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 256(CX)
-	VMOVUPS      288(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 288(CX)
-	VMOVUPS      320(CX), Y0
-	VCMPPS       $0x1e, Y0, Y5, Y1
-	VANDPS       Y1, Y9, Y1
-	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 320(CX)
-	VMOVUPS      352(CX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 352(CX)
-	JMP          end51
-
-skip52:
-	MOVQ    1112(SP), CX
-	VMOVUPS Y0, (CX)
-	VMOVUPS Y9, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y9, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y9, 160(CX)
-	VMOVUPS Y3, 192(CX)
-	VMOVUPS Y9, 224(CX)
-	VMOVUPS Y4, 256(CX)
-	VMOVUPS Y9, 288(CX)
-	VMOVUPS Y5, 320(CX)
-	VMOVUPS Y9, 352(CX)
-
-end51:
-	ADDQ         $+4, 1272(SP)
-	SUBQ         $+1, 1280(SP)
-	JNE          repeat48
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       160(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Y0
-	VMOVUPS      192(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      256(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      320(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       224(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       288(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       352(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+8, 1240(SP)
-	SUBQ         $+2, 1248(SP)
-	JMP          end46
-
-skip47:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 1288(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 1296(SP)
-
-repeat53:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip54
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    1120(SP), CX
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS (CX)(AX*1), Y2
-
-skip54:
+skip63:
 	VMOVUPS     Y0, Y3
 	VMOVUPS     Y1, Y4
 	VMOVUPS     Y2, Y5
@@ -82509,737 +82288,705 @@ skip54:
 	VMOVUPS     Y0, Y9
 	VMOVUPS     Y1, Y10
 	VMOVUPS     Y2, Y11
-	MOVQ        1288(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        352(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        1240(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat55:
+repeat64:
 	MOVLQSX      (R8), R10
-	VMOVUPS      (CX), Y12
-	VMOVUPS      32(CX), Y13
-	VMOVUPS      64(CX), Y14
-	VBROADCASTSS (BX)(R10*4), Y15
+	VMOVUPS      (DI), Y12
+	VMOVUPS      32(DI), Y13
+	VMOVUPS      64(DI), Y14
+	VBROADCASTSS (DX)(R10*4), Y15
 	VFMADD231PS  Y15, Y12, Y0
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (SI)(R10*4), Y15
+	VBROADCASTSS (BX)(R10*4), Y15
 	VFMADD231PS  Y15, Y12, Y3
 	VFMADD231PS  Y15, Y13, Y4
 	VFMADD231PS  Y15, Y14, Y5
-	VBROADCASTSS (DI)(R10*4), Y15
+	VBROADCASTSS (SI)(R10*4), Y15
 	VFMADD231PS  Y15, Y12, Y6
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (DX)(R10*4), Y15
+	VBROADCASTSS (CX)(R10*4), Y15
 	VFMADD231PS  Y15, Y12, Y9
 	VFMADD231PS  Y15, Y13, Y10
 	VFMADD231PS  Y15, Y14, Y11
-	ADDQ         $+96, CX
+	ADDQ         $+96, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat55
-	MOVQ         1288(SP), CX
+	JNE          repeat64
+	MOVQ         352(SP), CX
+	MOVQ         368(SP), DX
+	MOVQ         280(SP), BX
 	VBROADCASTSS (CX), Y15
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         1296(SP), CX
-	JEQ          skip57
-	MOVQ         1112(SP), CX
-	VMOVUPS      (CX), Y12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip66
+	VMOVUPS      (BX), Y12
 	VCMPPS       $0x1e, Y12, Y0, Y13
 	VANDPS       Y13, Y15, Y13
 	VMAXPS       Y12, Y0, Y0
-	VMOVUPS      Y0, (CX)
-	VMOVUPS      32(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y13, Y0
-	VMOVUPS      Y0, 32(CX)
-	VMOVUPS      64(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y12
 	VANDPS       Y12, Y15, Y12
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(CX)
-	VMOVUPS      96(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y12, Y0
-	VMOVUPS      Y0, 96(CX)
-	VMOVUPS      128(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	VMOVUPS      128(BX), Y0
 	VCMPPS       $0x1e, Y0, Y2, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(CX)
-	VMOVUPS      160(CX), Y0
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      160(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(CX)
-	VMOVUPS      192(CX), Y0
+	VMOVUPS      Y0, 160(BX)
+	JMP          end65
+
+skip66:
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y15, 32(BX)
+	VMOVUPS Y1, 64(BX)
+	VMOVUPS Y15, 96(BX)
+	VMOVUPS Y2, 128(BX)
+	VMOVUPS Y15, 160(BX)
+
+end65:
+	SUBQ    $+1, DX
+	JNE     skip67
+	MOVQ    336(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 128(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 160(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip67:
+	VBROADCASTSS 4(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip69
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y3, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(CX)
-	VMOVUPS      224(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(CX)
-	VMOVUPS      256(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y4, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 256(CX)
-	VMOVUPS      288(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 288(CX)
-	VMOVUPS      320(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	VMOVUPS      128(BX), Y0
 	VCMPPS       $0x1e, Y0, Y5, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 320(CX)
-	VMOVUPS      352(CX), Y0
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      160(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 352(CX)
-	VMOVUPS      384(CX), Y0
+	VMOVUPS      Y0, 160(BX)
+	JMP          end68
+
+skip69:
+	VMOVUPS Y3, (BX)
+	VMOVUPS Y15, 32(BX)
+	VMOVUPS Y4, 64(BX)
+	VMOVUPS Y15, 96(BX)
+	VMOVUPS Y5, 128(BX)
+	VMOVUPS Y15, 160(BX)
+
+end68:
+	SUBQ    $+1, DX
+	JNE     skip70
+	MOVQ    336(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 128(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 160(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip70:
+	VBROADCASTSS 8(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip72
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y6, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 384(CX)
-	VMOVUPS      416(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 416(CX)
-	VMOVUPS      448(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y7, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y7, Y0
-	VMOVUPS      Y0, 448(CX)
-	VMOVUPS      480(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 480(CX)
-	VMOVUPS      512(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	VMOVUPS      128(BX), Y0
 	VCMPPS       $0x1e, Y0, Y8, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 512(CX)
-	VMOVUPS      544(CX), Y0
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      160(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(CX)
-	VMOVUPS      576(CX), Y0
+	VMOVUPS      Y0, 160(BX)
+	JMP          end71
+
+skip72:
+	VMOVUPS Y6, (BX)
+	VMOVUPS Y15, 32(BX)
+	VMOVUPS Y7, 64(BX)
+	VMOVUPS Y15, 96(BX)
+	VMOVUPS Y8, 128(BX)
+	VMOVUPS Y15, 160(BX)
+
+end71:
+	SUBQ    $+1, DX
+	JNE     skip73
+	MOVQ    336(SP), DX
+	VMOVUPS (BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 128(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 336(SP)
+	MOVQ    344(SP), DX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (DX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, 32(DX)
+	VMOVUPS 160(BX), Y0
+	VMOVUPS Y0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip73:
+	VBROADCASTSS 12(CX), Y15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip75
+	VMOVUPS      (BX), Y0
 	VCMPPS       $0x1e, Y0, Y9, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y9, Y0
-	VMOVUPS      Y0, 576(CX)
-	VMOVUPS      608(CX), Y0
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      32(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 608(CX)
-	VMOVUPS      640(CX), Y0
+	VMOVUPS      Y0, 32(BX)
+	VMOVUPS      64(BX), Y0
 	VCMPPS       $0x1e, Y0, Y10, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y10, Y0
-	VMOVUPS      Y0, 640(CX)
-	VMOVUPS      672(CX), Y0
+	VMOVUPS      Y0, 64(BX)
+	VMOVUPS      96(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 672(CX)
-	VMOVUPS      704(CX), Y0
+	VMOVUPS      Y0, 96(BX)
+	VMOVUPS      128(BX), Y0
 	VCMPPS       $0x1e, Y0, Y11, Y1
 	VANDPS       Y1, Y15, Y1
 	VMAXPS       Y0, Y11, Y0
-	VMOVUPS      Y0, 704(CX)
-	VMOVUPS      736(CX), Y0
+	VMOVUPS      Y0, 128(BX)
+	VMOVUPS      160(BX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 736(CX)
-	JMP          end56
+	VMOVUPS      Y0, 160(BX)
+	JMP          end74
 
-skip57:
-	MOVQ    1112(SP), CX
+skip75:
+	VMOVUPS Y9, (BX)
+	VMOVUPS Y15, 32(BX)
+	VMOVUPS Y10, 64(BX)
+	VMOVUPS Y15, 96(BX)
+	VMOVUPS Y11, 128(BX)
+	VMOVUPS Y15, 160(BX)
+
+end74:
+	SUBQ    $+1, DX
+	JNE     skip76
+	MOVQ    336(SP), CX
+	VMOVUPS (BX), Y0
 	VMOVUPS Y0, (CX)
-	VMOVUPS Y15, 32(CX)
-	VMOVUPS Y1, 64(CX)
-	VMOVUPS Y15, 96(CX)
-	VMOVUPS Y2, 128(CX)
-	VMOVUPS Y15, 160(CX)
-	VMOVUPS Y3, 192(CX)
-	VMOVUPS Y15, 224(CX)
-	VMOVUPS Y4, 256(CX)
-	VMOVUPS Y15, 288(CX)
-	VMOVUPS Y5, 320(CX)
-	VMOVUPS Y15, 352(CX)
-	VMOVUPS Y6, 384(CX)
-	VMOVUPS Y15, 416(CX)
-	VMOVUPS Y7, 448(CX)
-	VMOVUPS Y15, 480(CX)
-	VMOVUPS Y8, 512(CX)
-	VMOVUPS Y15, 544(CX)
-	VMOVUPS Y9, 576(CX)
-	VMOVUPS Y15, 608(CX)
-	VMOVUPS Y10, 640(CX)
-	VMOVUPS Y15, 672(CX)
-	VMOVUPS Y11, 704(CX)
-	VMOVUPS Y15, 736(CX)
+	VMOVUPS 64(BX), Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS 128(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 336(SP)
+	MOVQ    344(SP), CX
+	VMOVUPS 32(BX), Y0
+	VMOVUPS Y0, (CX)
+	VMOVUPS 96(BX), Y0
+	VMOVUPS Y0, 32(CX)
+	VMOVUPS 160(BX), Y0
+	VMOVUPS Y0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 344(SP)
+	MOVQ    block+192(FP), DX
+
+skip76:
+	MOVQ DX, 368(SP)
+	ADDQ $+16, 352(SP)
+	SUBQ $+4, 360(SP)
 
 end56:
-	ADDQ         $+4, 1288(SP)
-	SUBQ         $+1, 1296(SP)
-	JNE          repeat53
-	MOVQ         1112(SP), CX
-	MOVQ         1240(SP), DX
-	MOVQ         1224(SP), BX
-	MOVQ         1232(SP), SI
-	VBROADCASTSS (DX), Y0
-	VMOVUPS      (CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      64(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      128(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       32(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       96(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       160(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Y0
-	VMOVUPS      192(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      256(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      320(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       224(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       288(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       352(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Y0
-	VMOVUPS      384(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      448(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      512(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       416(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       480(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       544(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Y0
-	VMOVUPS      576(CX), Y1
-	VMOVUPS      Y1, (BX)
-	VMOVUPS      640(CX), Y1
-	VMOVUPS      Y1, 32(BX)
-	VMOVUPS      704(CX), Y1
-	VMOVUPS      Y1, (BX)(AX*1)
-	VADDPS       608(CX), Y0, Y1
-	VMOVUPS      Y1, (SI)
-	VADDPS       672(CX), Y0, Y1
-	VMOVUPS      Y1, 32(SI)
-	VADDPS       736(CX), Y0, Y0
-	VMOVUPS      Y0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 1224(SP)
-	MOVQ         SI, 1232(SP)
-	ADDQ         $+16, 1240(SP)
-	SUBQ         $+4, 1248(SP)
-
-end46:
-end39:
-	JNE group38
+	JNE group55
 
 end7:
 	ADDQ $+32, AX
-	ADDQ AX, 1120(SP)
-	MOVQ n+216(FP), AX
+	ADDQ AX, 288(SP)
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
-	CMPQ 1120(SP), AX
+	CMPQ 288(SP), AX
 	JLT  panel1
 	JMP  end2
 
 skip3:
-	MOVQ    n+216(FP), AX
+	MOVQ    n+200(FP), AX
 	NEGQ    AX
 	LEAQ    constants<>+32(SB), CX
 	VMOVUPS (CX)(AX*4), Y15
 	MOVQ    best_base+0(FP), AX
-	ADDQ    1120(SP), AX
-	MOVQ    AX, 1304(SP)
+	ADDQ    288(SP), AX
+	MOVQ    AX, 376(SP)
 	MOVQ    winners_base+24(FP), AX
-	ADDQ    1120(SP), AX
-	MOVQ    AX, 1312(SP)
-	MOVQ    corners_base+72(FP), AX
-	MOVQ    AX, 1320(SP)
-	MOVQ    corners_len+80(FP), AX
-	MOVQ    AX, 1328(SP)
-	MOVQ    b_base+144(FP), AX
-	ADDQ    1120(SP), AX
+	ADDQ    288(SP), AX
+	MOVQ    AX, 384(SP)
+	MOVQ    pixels_base+72(FP), AX
+	MOVQ    AX, 392(SP)
+	MOVQ    pixels_len+80(FP), AX
+	MOVQ    AX, 400(SP)
+	MOVQ    block+192(FP), AX
+	MOVQ    AX, 408(SP)
+	MOVQ    b_base+120(FP), AX
+	ADDQ    288(SP), AX
 	MOVQ    16(SP), CX
-	MOVQ    places_len+128(FP), DX
+	MOVQ    places_len+104(FP), DX
 
-repeat58:
+repeat77:
 	VMASKMOVPS (AX), Y15, Y0
 	VMOVUPS    Y0, (CX)
 	ADDQ       (SP), AX
 	ADDQ       $+32, CX
 	SUBQ       $+1, DX
-	JNE        repeat58
+	JNE        repeat77
 
-group59:
-	CMPQ 1328(SP), $+4
-	JGE  skip61
-	CMPQ 1328(SP), $+2
-	JGE  skip63
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1336(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1344(SP)
-
-repeat64:
+group78:
+	CMPQ       400(SP), $+4
+	JGE        skip80
 	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip65
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
-	VMASKMOVPS (AX), Y15, Y0
-
-skip65:
-	MOVQ        1336(SP), AX
-	VCVTTSS2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
-
-repeat66:
-	MOVLQSX      (DX), SI
-	VMOVUPS      (AX), Y1
-	VBROADCASTSS (CX)(SI*4), Y2
-	VFMADD231PS  Y2, Y1, Y0
-	ADDQ         $+32, AX
-	ADDQ         $+4, DX
-	SUBQ         $+1, BX
-	JNE          repeat66
-	MOVQ         1336(SP), AX
-	VBROADCASTSS (AX), Y2
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1344(SP), AX
-	JEQ          skip68
-	MOVQ         1112(SP), AX
-	VMOVUPS      (AX), Y1
-	VCMPPS       $0x1e, Y1, Y0, Y3
-	VANDPS       Y3, Y2, Y2
-	VMAXPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      32(AX), Y0
-	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 32(AX)
-	JMP          end67
-
-skip68:
-	MOVQ    1112(SP), AX
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y2, 32(AX)
-
-end67:
-	ADDQ         $+4, 1336(SP)
-	SUBQ         $+1, 1344(SP)
-	JNE          repeat64
-	CMPQ         1328(SP), $+9
-	JLT          skip70
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+4, 1320(SP)
-	JMP          end69
-
-skip70:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+4, 1320(SP)
-
-end69:
-	SUBQ $+1, 1328(SP)
-	JMP  end62
-
-skip63:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1352(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1360(SP)
-
-repeat71:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip72
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
-	VMASKMOVPS (AX), Y15, Y0
-
-skip72:
-	VMOVUPS     Y0, Y1
-	MOVQ        1352(SP), AX
-	VCVTTSS2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat73:
-	MOVLQSX      (BX), DI
-	VMOVUPS      (AX), Y2
-	VBROADCASTSS (DX)(DI*4), Y3
-	VFMADD231PS  Y3, Y2, Y0
-	VBROADCASTSS (CX)(DI*4), Y3
-	VFMADD231PS  Y3, Y2, Y1
-	ADDQ         $+32, AX
-	ADDQ         $+4, BX
-	SUBQ         $+1, SI
-	JNE          repeat73
-	MOVQ         1352(SP), AX
-	VBROADCASTSS (AX), Y3
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1360(SP), AX
-	JEQ          skip75
-	MOVQ         1112(SP), AX
-	VMOVUPS      (AX), Y2
-	VCMPPS       $0x1e, Y2, Y0, Y4
-	VANDPS       Y4, Y3, Y4
-	VMAXPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      32(AX), Y0
-	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      64(AX), Y0
-	VCMPPS       $0x1e, Y0, Y1, Y2
-	VANDPS       Y2, Y3, Y2
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      96(AX), Y0
-	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 96(AX)
-	JMP          end74
-
-skip75:
-	MOVQ    1112(SP), AX
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y3, 96(AX)
-
-end74:
-	ADDQ         $+4, 1352(SP)
-	SUBQ         $+1, 1360(SP)
-	JNE          repeat71
-	CMPQ         1328(SP), $+10
-	JLT          skip77
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+8, 1320(SP)
-	JMP          end76
-
-skip77:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+8, 1320(SP)
-
-end76:
-	SUBQ $+2, 1328(SP)
-
-end62:
-	JMP end60
-
-skip61:
-	CMPQ 1328(SP), $+8
-	JGE  skip79
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1368(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1376(SP)
-
-repeat80:
-	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
+	CMPQ       bias_len+152(FP), $+0
 	JEQ        skip81
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
 	VMASKMOVPS (AX), Y15, Y0
 
 skip81:
-	VMOVUPS     Y0, Y1
-	VMOVUPS     Y0, Y2
-	VMOVUPS     Y0, Y3
-	MOVQ        1368(SP), AX
+	MOVQ        392(SP), AX
 	VCVTTSS2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
 repeat82:
-	MOVLQSX      (DI), R9
-	VMOVUPS      (AX), Y4
-	VBROADCASTSS (DX)(R9*4), Y5
-	VFMADD231PS  Y5, Y4, Y0
-	VBROADCASTSS (BX)(R9*4), Y5
-	VFMADD231PS  Y5, Y4, Y1
-	VBROADCASTSS (SI)(R9*4), Y5
-	VFMADD231PS  Y5, Y4, Y2
-	VBROADCASTSS (CX)(R9*4), Y5
-	VFMADD231PS  Y5, Y4, Y3
-	ADDQ         $+32, AX
-	ADDQ         $+4, DI
-	SUBQ         $+1, R8
+	MOVLQSX      (DX), SI
+	VMOVUPS      (CX), Y1
+	VBROADCASTSS (AX)(SI*4), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	ADDQ         $+32, CX
+	ADDQ         $+4, DX
+	SUBQ         $+1, BX
 	JNE          repeat82
-	MOVQ         1368(SP), AX
-	VBROADCASTSS (AX), Y5
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1376(SP), AX
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
+	VBROADCASTSS (AX), Y2
+	CMPQ         CX, block+192(FP)
 	JEQ          skip84
-	MOVQ         1112(SP), AX
-	VMOVUPS      (AX), Y4
-	VCMPPS       $0x1e, Y4, Y0, Y6
-	VANDPS       Y6, Y5, Y6
-	VMAXPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      32(AX), Y0
-	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      64(AX), Y0
-	VCMPPS       $0x1e, Y0, Y1, Y4
-	VANDPS       Y4, Y5, Y4
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      96(AX), Y0
-	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      128(AX), Y0
-	VCMPPS       $0x1e, Y0, Y2, Y1
-	VANDPS       Y1, Y5, Y1
+	VMOVUPS      (DX), Y1
+	VCMPPS       $0x1e, Y1, Y0, Y3
+	VANDPS       Y3, Y2, Y2
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      160(AX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      192(AX), Y0
-	VCMPPS       $0x1e, Y0, Y3, Y1
-	VANDPS       Y1, Y5, Y1
-	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      224(AX), Y0
-	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(AX)
+	VMOVUPS      Y0, 32(DX)
 	JMP          end83
 
 skip84:
-	MOVQ    1112(SP), AX
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y5, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y5, 96(AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y3, 192(AX)
-	VMOVUPS Y5, 224(AX)
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 32(DX)
 
 end83:
-	ADDQ         $+4, 1368(SP)
-	SUBQ         $+1, 1376(SP)
-	JNE          repeat80
-	CMPQ         1328(SP), $+12
-	JLT          skip86
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+16, 1320(SP)
-	JMP          end85
+	SUBQ    $+1, CX
+	JNE     skip85
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip87
+	MOVQ    376(SP), AX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end86
 
-skip86:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+16, 1320(SP)
+skip87:
+	MOVQ       376(SP), AX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
 
-end85:
-	SUBQ $+4, 1328(SP)
-	JMP  end78
+end86:
+	MOVQ block+192(FP), CX
 
-skip79:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 1384(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 1392(SP)
+skip85:
+	MOVQ CX, 408(SP)
+	ADDQ $+4, 392(SP)
+	SUBQ $+1, 400(SP)
+	JMP  end79
 
-repeat87:
+skip80:
+	CMPQ       400(SP), $+8
+	JGE        skip89
 	VXORPS     Y0, Y0, Y0
-	CMPQ       bias_len+176(FP), $+0
-	JEQ        skip88
-	MOVQ       bias_base+168(FP), AX
-	ADDQ       1120(SP), AX
+	CMPQ       bias_len+152(FP), $+0
+	JEQ        skip90
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
 	VMASKMOVPS (AX), Y15, Y0
 
-skip88:
+skip90:
+	VMOVUPS     Y0, Y1
+	VMOVUPS     Y0, Y2
+	VMOVUPS     Y0, Y3
+	MOVQ        392(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), AX
+	IMULQ       8(SP), AX
+	ADDQ        a_base+48(FP), AX
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
+
+repeat91:
+	MOVLQSX      (DI), R9
+	VMOVUPS      (SI), Y4
+	VBROADCASTSS (CX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y0
+	VBROADCASTSS (DX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y1
+	VBROADCASTSS (BX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y2
+	VBROADCASTSS (AX)(R9*4), Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $+32, SI
+	ADDQ         $+4, DI
+	SUBQ         $+1, R8
+	JNE          repeat91
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
+	VBROADCASTSS (AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip93
+	VMOVUPS      (DX), Y4
+	VCMPPS       $0x1e, Y4, Y0, Y6
+	VANDPS       Y6, Y5, Y5
+	VMAXPS       Y4, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end92
+
+skip93:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end92:
+	SUBQ    $+1, CX
+	JNE     skip94
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip96
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end95
+
+skip96:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end95:
+	MOVQ block+192(FP), CX
+
+skip94:
+	VBROADCASTSS 4(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip98
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y1, Y4
+	VANDPS       Y4, Y5, Y4
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end97
+
+skip98:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end97:
+	SUBQ    $+1, CX
+	JNE     skip99
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip101
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end100
+
+skip101:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end100:
+	MOVQ block+192(FP), CX
+
+skip99:
+	VBROADCASTSS 8(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip103
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y2, Y1
+	VANDPS       Y1, Y5, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end102
+
+skip103:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end102:
+	SUBQ    $+1, CX
+	JNE     skip104
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip106
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end105
+
+skip106:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end105:
+	MOVQ block+192(FP), CX
+
+skip104:
+	VBROADCASTSS 12(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip108
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y3, Y1
+	VANDPS       Y1, Y5, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end107
+
+skip108:
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end107:
+	SUBQ    $+1, CX
+	JNE     skip109
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip111
+	MOVQ    376(SP), AX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end110
+
+skip111:
+	MOVQ       376(SP), AX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
+
+end110:
+	MOVQ block+192(FP), CX
+
+skip109:
+	MOVQ CX, 408(SP)
+	ADDQ $+16, 392(SP)
+	SUBQ $+4, 400(SP)
+	JMP  end88
+
+skip89:
+	VXORPS     Y0, Y0, Y0
+	CMPQ       bias_len+152(FP), $+0
+	JEQ        skip112
+	MOVQ       bias_base+144(FP), AX
+	ADDQ       288(SP), AX
+	VMASKMOVPS (AX), Y15, Y0
+
+skip112:
 	VMOVUPS     Y0, Y1
 	VMOVUPS     Y0, Y2
 	VMOVUPS     Y0, Y3
@@ -83247,324 +82994,521 @@ skip88:
 	VMOVUPS     Y0, Y5
 	VMOVUPS     Y0, Y6
 	VMOVUPS     Y0, Y7
-	MOVQ        1384(SP), AX
-	VCVTTSS2SIQ (AX), AX
+	MOVQ        392(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 16(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 20(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 24(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSS2SIQ 28(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        1320(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSS2SIQ 16(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSS2SIQ 20(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSS2SIQ 24(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSS2SIQ 28(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat89:
+repeat113:
 	MOVLQSX      (R11), R13
-	VMOVUPS      (AX), Y8
-	VBROADCASTSS (DX)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y0
-	VBROADCASTSS (BX)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y1
-	VBROADCASTSS (SI)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y2
-	VBROADCASTSS (DI)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y3
-	VBROADCASTSS (R8)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y4
-	VBROADCASTSS (R9)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y5
-	VBROADCASTSS (R10)(R13*4), Y9
-	VFMADD231PS  Y9, Y8, Y6
+	VMOVUPS      (R10), Y8
 	VBROADCASTSS (CX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y0
+	VBROADCASTSS (DX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y1
+	VBROADCASTSS (BX)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y2
+	VBROADCASTSS (SI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y3
+	VBROADCASTSS (DI)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y4
+	VBROADCASTSS (R8)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y5
+	VBROADCASTSS (R9)(R13*4), Y9
+	VFMADD231PS  Y9, Y8, Y6
+	VBROADCASTSS (AX)(R13*4), Y9
 	VFMADD231PS  Y9, Y8, Y7
-	ADDQ         $+32, AX
+	ADDQ         $+32, R10
 	ADDQ         $+4, R11
 	SUBQ         $+1, R12
-	JNE          repeat89
-	MOVQ         1384(SP), AX
+	JNE          repeat113
+	MOVQ         392(SP), AX
+	MOVQ         408(SP), CX
+	MOVQ         280(SP), DX
 	VBROADCASTSS (AX), Y9
-	MOVQ         offsets_len+104(FP), AX
-	CMPQ         1392(SP), AX
-	JEQ          skip91
-	MOVQ         1112(SP), AX
-	VMOVUPS      (AX), Y8
+	CMPQ         CX, block+192(FP)
+	JEQ          skip115
+	VMOVUPS      (DX), Y8
 	VCMPPS       $0x1e, Y8, Y0, Y10
-	VANDPS       Y10, Y9, Y10
+	VANDPS       Y10, Y9, Y9
 	VMAXPS       Y8, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      32(AX), Y0
-	VMAXPS       Y0, Y10, Y0
-	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      64(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y9, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end114
+
+skip115:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end114:
+	SUBQ    $+1, CX
+	JNE     skip116
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip118
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end117
+
+skip118:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end117:
+	MOVQ block+192(FP), CX
+
+skip116:
+	VBROADCASTSS 4(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip120
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y1, Y8
 	VANDPS       Y8, Y9, Y8
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      96(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y8, Y0
-	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      128(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end119
+
+skip120:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end119:
+	SUBQ    $+1, CX
+	JNE     skip121
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip123
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end122
+
+skip123:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end122:
+	MOVQ block+192(FP), CX
+
+skip121:
+	VBROADCASTSS 8(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip125
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y2, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 128(AX)
-	VMOVUPS      160(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 160(AX)
-	VMOVUPS      192(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end124
+
+skip125:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end124:
+	SUBQ    $+1, CX
+	JNE     skip126
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip128
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end127
+
+skip128:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end127:
+	MOVQ block+192(FP), CX
+
+skip126:
+	VBROADCASTSS 12(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip130
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y3, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y3, Y0
-	VMOVUPS      Y0, 192(AX)
-	VMOVUPS      224(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 224(AX)
-	VMOVUPS      256(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end129
+
+skip130:
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end129:
+	SUBQ    $+1, CX
+	JNE     skip131
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip133
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end132
+
+skip133:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end132:
+	MOVQ block+192(FP), CX
+
+skip131:
+	VBROADCASTSS 16(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip135
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y4, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y4, Y0
-	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      288(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 288(AX)
-	VMOVUPS      320(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end134
+
+skip135:
+	VMOVUPS Y4, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end134:
+	SUBQ    $+1, CX
+	JNE     skip136
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip138
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end137
+
+skip138:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end137:
+	MOVQ block+192(FP), CX
+
+skip136:
+	VBROADCASTSS 20(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip140
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y5, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y5, Y0
-	VMOVUPS      Y0, 320(AX)
-	VMOVUPS      352(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 352(AX)
-	VMOVUPS      384(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end139
+
+skip140:
+	VMOVUPS Y5, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end139:
+	SUBQ    $+1, CX
+	JNE     skip141
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip143
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end142
+
+skip143:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end142:
+	MOVQ block+192(FP), CX
+
+skip141:
+	VBROADCASTSS 24(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip145
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y6, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y6, Y0
-	VMOVUPS      Y0, 384(AX)
-	VMOVUPS      416(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 416(AX)
-	VMOVUPS      448(AX), Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end144
+
+skip145:
+	VMOVUPS Y6, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end144:
+	SUBQ    $+1, CX
+	JNE     skip146
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 400(SP)
+	JGT     skip148
+	MOVQ    376(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 376(SP)
+	MOVQ    384(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 384(SP)
+	JMP     end147
+
+skip148:
+	MOVQ       376(SP), CX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 376(SP)
+	MOVQ       384(SP), CX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (CX)
+	MOVQ       (SP), CX
+	ADDQ       CX, 384(SP)
+
+end147:
+	MOVQ block+192(FP), CX
+
+skip146:
+	VBROADCASTSS 28(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip150
+	VMOVUPS      (DX), Y0
 	VCMPPS       $0x1e, Y0, Y7, Y1
 	VANDPS       Y1, Y9, Y1
 	VMAXPS       Y0, Y7, Y0
-	VMOVUPS      Y0, 448(AX)
-	VMOVUPS      480(AX), Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
 	VMAXPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 480(AX)
-	JMP          end90
+	VMOVUPS      Y0, 32(DX)
+	JMP          end149
 
-skip91:
-	MOVQ    1112(SP), AX
+skip150:
+	VMOVUPS Y7, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end149:
+	SUBQ    $+1, CX
+	JNE     skip151
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 400(SP)
+	JGT     skip153
+	MOVQ    376(SP), AX
+	VMOVUPS (DX), Y0
 	VMOVUPS Y0, (AX)
-	VMOVUPS Y9, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y9, 96(AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y9, 160(AX)
-	VMOVUPS Y3, 192(AX)
-	VMOVUPS Y9, 224(AX)
-	VMOVUPS Y4, 256(AX)
-	VMOVUPS Y9, 288(AX)
-	VMOVUPS Y5, 320(AX)
-	VMOVUPS Y9, 352(AX)
-	VMOVUPS Y6, 384(AX)
-	VMOVUPS Y9, 416(AX)
-	VMOVUPS Y7, 448(AX)
-	VMOVUPS Y9, 480(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 376(SP)
+	MOVQ    384(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 384(SP)
+	JMP     end152
 
-end90:
-	ADDQ         $+4, 1384(SP)
-	SUBQ         $+1, 1392(SP)
-	JNE          repeat87
-	CMPQ         1328(SP), $+16
-	JLT          skip93
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      256(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       288(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      320(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       352(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Y0
-	VMOVUPS      384(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       416(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Y0
-	VMOVUPS      448(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       480(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+32, 1320(SP)
-	JMP          end92
+skip153:
+	MOVQ       376(SP), AX
+	VMOVUPS    (DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 376(SP)
+	MOVQ       384(SP), AX
+	VMOVUPS    32(DX), Y0
+	VMASKMOVPS Y0, Y15, (AX)
+	MOVQ       (SP), AX
+	ADDQ       AX, 384(SP)
 
-skip93:
-	MOVQ         1112(SP), AX
-	MOVQ         1320(SP), CX
-	MOVQ         1304(SP), DX
-	MOVQ         1312(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      256(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       288(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      320(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       352(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Y0
-	VMOVUPS      384(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       416(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Y0
-	VMOVUPS      448(AX), Y1
-	VMASKMOVPS   Y1, Y15, (DX)
-	VADDPS       480(AX), Y0, Y0
-	VMASKMOVPS   Y0, Y15, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 1304(SP)
-	MOVQ         BX, 1312(SP)
-	ADDQ         $+32, 1320(SP)
+end152:
+	MOVQ block+192(FP), CX
 
-end92:
-	SUBQ $+8, 1328(SP)
+skip151:
+	MOVQ CX, 408(SP)
+	ADDQ $+32, 392(SP)
+	SUBQ $+8, 400(SP)
 
-end78:
-end60:
-	JNE group59
+end88:
+end79:
+	JNE group78
 
 end2:
 	VZEROUPPER
 	RET
 
-// func convolve32AVX512(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+// func convolve32AVX512(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, FMA3
-TEXT ·convolve32AVX512(SB), $4680-232
-	MOVQ n+216(FP), AX
+TEXT ·convolve32AVX512(SB), $816-216
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, (SP)
-	MOVQ pitch+224(FP), AX
+	MOVQ pitch+208(FP), AX
 	SHLQ $0x02, AX
 	MOVQ AX, 8(SP)
-	MOVQ room_base+192(FP), AX
+	MOVQ room_base+168(FP), AX
 	LEAQ 63(AX), AX
 	ANDQ $-64, AX
 	MOVQ AX, 16(SP)
 	LEAQ 87(SP), AX
 	ANDQ $-64, AX
-	MOVQ AX, 4184(SP)
-	MOVQ $+0, 4192(SP)
+	MOVQ AX, 600(SP)
+	MOVQ $+0, 608(SP)
 
 panel1:
-	CMPQ n+216(FP), $+16
+	CMPQ n+200(FP), $+16
 	JLE  skip3
-	MOVQ n+216(FP), AX
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
-	SUBQ 4192(SP), AX
+	SUBQ 608(SP), AX
 	CMPQ AX, $+256
 	JLE  skip4
 	CMPQ AX, $+320
@@ -83581,19 +83525,21 @@ skip4:
 	CMPQ AX, $+65
 	JGE  skip8
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4200(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 616(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4208(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4216(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4224(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 624(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 632(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 640(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 648(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
 repeat9:
 	VMOVUPS (CX), Z0
@@ -83606,474 +83552,355 @@ repeat9:
 	JNE     repeat9
 
 group10:
-	CMPQ 4224(SP), $+4
-	JGE  skip12
-	CMPQ 4224(SP), $+2
-	JGE  skip14
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4232(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4240(SP)
-
-repeat15:
+	CMPQ    640(SP), $+4
+	JGE     skip12
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip16
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip13
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS (CX)(AX*1), Z1
 
-skip16:
-	MOVQ        4232(SP), CX
+skip13:
+	MOVQ        632(SP), CX
 	VCVTTSS2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSS2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat17:
+repeat14:
 	MOVLQSX      (BX), DI
-	VMOVUPS      (CX), Z2
-	VMOVUPS      64(CX), Z3
-	VBROADCASTSS (DX)(DI*4), Z4
+	VMOVUPS      (DX), Z2
+	VMOVUPS      64(DX), Z3
+	VBROADCASTSS (CX)(DI*4), Z4
 	VFMADD231PS  Z4, Z2, Z0
 	VFMADD231PS  Z4, Z3, Z1
-	ADDQ         $+128, CX
+	ADDQ         $+128, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat17
-	MOVQ         4232(SP), CX
+	JNE          repeat14
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z4
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4240(SP), CX
-	JEQ          skip19
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z2
+	CMPQ         DX, block+192(FP)
+	JEQ          skip16
+	VMOVUPS      (BX), Z2
 	VCMPPS       $0x1e, Z2, Z0, K2
 	VMOVUPS.Z    Z4, K2, Z3
 	VMAXPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z4, K2, Z2
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 192(CX)
-	JMP          end18
+	VMOVUPS      Z0, 192(BX)
+	JMP          end15
 
-skip19:
-	MOVQ    4184(SP), CX
+skip16:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z4, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z4, 192(BX)
+
+end15:
+	SUBQ    $+1, DX
+	JNE     skip17
+	MOVQ    616(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z4, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z4, 192(CX)
-
-end18:
-	ADDQ         $+4, 4232(SP)
-	SUBQ         $+1, 4240(SP)
-	JNE          repeat15
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+4, 4216(SP)
-	SUBQ         $+1, 4224(SP)
-	JMP          end13
-
-skip14:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4248(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4256(SP)
-
-repeat20:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip21
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPS (CX), Z0
-	VMOVUPS (CX)(AX*1), Z1
-
-skip21:
-	VMOVUPS     Z0, Z2
-	VMOVUPS     Z1, Z3
-	MOVQ        4248(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat22:
-	MOVLQSX      (SI), R8
-	VMOVUPS      (CX), Z4
-	VMOVUPS      64(CX), Z5
-	VBROADCASTSS (BX)(R8*4), Z6
-	VFMADD231PS  Z6, Z4, Z0
-	VFMADD231PS  Z6, Z5, Z1
-	VBROADCASTSS (DX)(R8*4), Z6
-	VFMADD231PS  Z6, Z4, Z2
-	VFMADD231PS  Z6, Z5, Z3
-	ADDQ         $+128, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat22
-	MOVQ         4248(SP), CX
-	VBROADCASTSS (CX), Z6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4256(SP), CX
-	JEQ          skip24
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z4
-	VCMPPS       $0x1e, Z4, Z0, K2
-	VMOVUPS.Z    Z6, K2, Z5
-	VMAXPS       Z4, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
-	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
-	VCMPPS       $0x1e, Z0, Z1, K2
-	VMOVUPS.Z    Z6, K2, Z4
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
-	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
-	VCMPPS       $0x1e, Z0, Z2, K2
-	VMOVUPS.Z    Z6, K2, Z1
-	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
-	VCMPPS       $0x1e, Z0, Z3, K2
-	VMOVUPS.Z    Z6, K2, Z1
-	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	JMP          end23
-
-skip24:
-	MOVQ    4184(SP), CX
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPS 64(BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z6, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z6, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z6, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z6, 448(CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
 
-end23:
-	ADDQ         $+4, 4248(SP)
-	SUBQ         $+1, 4256(SP)
-	JNE          repeat20
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+8, 4216(SP)
-	SUBQ         $+2, 4224(SP)
-
-end13:
-	JMP end11
+skip17:
+	MOVQ DX, 648(SP)
+	ADDQ $+4, 632(SP)
+	SUBQ $+1, 640(SP)
+	JMP  end11
 
 skip12:
-	CMPQ 4224(SP), $+8
-	JGE  skip26
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4264(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4272(SP)
-
-repeat27:
+	CMPQ    640(SP), $+8
+	JGE     skip19
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip28
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip20
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS (CX)(AX*1), Z1
 
-skip28:
+skip20:
 	VMOVUPS     Z0, Z2
 	VMOVUPS     Z1, Z3
 	VMOVUPS     Z0, Z4
 	VMOVUPS     Z1, Z5
 	VMOVUPS     Z0, Z6
 	VMOVUPS     Z1, Z7
-	MOVQ        4264(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        632(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat29:
+repeat21:
 	MOVLQSX      (R8), R10
-	VMOVUPS      (CX), Z8
-	VMOVUPS      64(CX), Z9
-	VBROADCASTSS (BX)(R10*4), Z10
+	VMOVUPS      (DI), Z8
+	VMOVUPS      64(DI), Z9
+	VBROADCASTSS (DX)(R10*4), Z10
 	VFMADD231PS  Z10, Z8, Z0
 	VFMADD231PS  Z10, Z9, Z1
-	VBROADCASTSS (SI)(R10*4), Z10
+	VBROADCASTSS (BX)(R10*4), Z10
 	VFMADD231PS  Z10, Z8, Z2
 	VFMADD231PS  Z10, Z9, Z3
-	VBROADCASTSS (DI)(R10*4), Z10
+	VBROADCASTSS (SI)(R10*4), Z10
 	VFMADD231PS  Z10, Z8, Z4
 	VFMADD231PS  Z10, Z9, Z5
-	VBROADCASTSS (DX)(R10*4), Z10
+	VBROADCASTSS (CX)(R10*4), Z10
 	VFMADD231PS  Z10, Z8, Z6
 	VFMADD231PS  Z10, Z9, Z7
-	ADDQ         $+128, CX
+	ADDQ         $+128, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat29
-	MOVQ         4264(SP), CX
+	JNE          repeat21
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z10
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4272(SP), CX
-	JEQ          skip31
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z8
+	CMPQ         DX, block+192(FP)
+	JEQ          skip23
+	VMOVUPS      (BX), Z8
 	VCMPPS       $0x1e, Z8, Z0, K2
 	VMOVUPS.Z    Z10, K2, Z9
 	VMAXPS       Z8, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z10, K2, Z8
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end22
+
+skip23:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z10, 192(BX)
+
+end22:
+	SUBQ    $+1, DX
+	JNE     skip24
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip24:
+	VBROADCASTSS 4(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip26
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z10, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z10, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
-	VCMPPS       $0x1e, Z0, Z4, K2
-	VMOVUPS.Z    Z10, K2, Z1
-	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
-	VCMPPS       $0x1e, Z0, Z5, K2
-	VMOVUPS.Z    Z10, K2, Z1
-	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
-	VCMPPS       $0x1e, Z0, Z6, K2
-	VMOVUPS.Z    Z10, K2, Z1
-	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
-	VCMPPS       $0x1e, Z0, Z7, K2
-	VMOVUPS.Z    Z10, K2, Z1
-	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	JMP          end30
-
-skip31:
-	MOVQ    4184(SP), CX
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z10, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z10, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z10, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z10, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z10, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z10, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z10, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z10, 960(CX)
-
-end30:
-	ADDQ         $+4, 4264(SP)
-	SUBQ         $+1, 4272(SP)
-	JNE          repeat27
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       704(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       960(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+16, 4216(SP)
-	SUBQ         $+4, 4224(SP)
+	VMOVUPS      Z0, 192(BX)
 	JMP          end25
 
 skip26:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4280(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4288(SP)
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z3, 128(BX)
+	VMOVUPS Z10, 192(BX)
 
-repeat32:
+end25:
+	SUBQ    $+1, DX
+	JNE     skip27
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip27:
+	VBROADCASTSS 8(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip29
+	VMOVUPS      (BX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end28
+
+skip29:
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	VMOVUPS Z10, 192(BX)
+
+end28:
+	SUBQ    $+1, DX
+	JNE     skip30
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip30:
+	VBROADCASTSS 12(CX), Z10
+	CMPQ         DX, block+192(FP)
+	JEQ          skip32
+	VMOVUPS      (BX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z10, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end31
+
+skip32:
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z10, 64(BX)
+	VMOVUPS Z7, 128(BX)
+	VMOVUPS Z10, 192(BX)
+
+end31:
+	SUBQ    $+1, DX
+	JNE     skip33
+	MOVQ    616(SP), CX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip33:
+	MOVQ DX, 648(SP)
+	ADDQ $+16, 632(SP)
+	SUBQ $+4, 640(SP)
+	JMP  end18
+
+skip19:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip33
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip34
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS (CX)(AX*1), Z1
 
-skip33:
+skip34:
 	VMOVUPS     Z0, Z2
 	VMOVUPS     Z1, Z3
 	VMOVUPS     Z0, Z4
@@ -84088,367 +83915,476 @@ skip33:
 	VMOVUPS     Z1, Z13
 	VMOVUPS     Z0, Z14
 	VMOVUPS     Z1, Z15
-	MOVQ        4280(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        632(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 20(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSS2SIQ 24(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        a_base+48(FP), R10
+	VCVTTSS2SIQ 28(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4216(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSS2SIQ 16(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSS2SIQ 20(DX), R10
-	IMULQ       8(SP), R10
-	ADDQ        CX, R10
-	VCVTTSS2SIQ 24(DX), R11
-	IMULQ       8(SP), R11
-	ADDQ        CX, R11
-	VCVTTSS2SIQ 28(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R12
-	MOVQ        places_len+128(FP), R13
+	MOVQ        16(SP), R11
+	MOVQ        places_base+96(FP), R12
+	MOVQ        places_len+104(FP), R13
 
-repeat34:
+repeat35:
 	MOVLQSX      (R12), R14
-	VMOVUPS      (CX), Z16
-	VMOVUPS      64(CX), Z17
-	VBROADCASTSS (BX)(R14*4), Z18
+	VMOVUPS      (R11), Z16
+	VMOVUPS      64(R11), Z17
+	VBROADCASTSS (DX)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z0
 	VFMADD231PS  Z18, Z17, Z1
-	VBROADCASTSS (SI)(R14*4), Z18
+	VBROADCASTSS (BX)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z2
 	VFMADD231PS  Z18, Z17, Z3
-	VBROADCASTSS (DI)(R14*4), Z18
+	VBROADCASTSS (SI)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z4
 	VFMADD231PS  Z18, Z17, Z5
-	VBROADCASTSS (R8)(R14*4), Z18
+	VBROADCASTSS (DI)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z6
 	VFMADD231PS  Z18, Z17, Z7
-	VBROADCASTSS (R9)(R14*4), Z18
+	VBROADCASTSS (R8)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z8
 	VFMADD231PS  Z18, Z17, Z9
-	VBROADCASTSS (R10)(R14*4), Z18
+	VBROADCASTSS (R9)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z10
 	VFMADD231PS  Z18, Z17, Z11
-	VBROADCASTSS (R11)(R14*4), Z18
+	VBROADCASTSS (R10)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z12
 	VFMADD231PS  Z18, Z17, Z13
-	VBROADCASTSS (DX)(R14*4), Z18
+	VBROADCASTSS (CX)(R14*4), Z18
 	VFMADD231PS  Z18, Z16, Z14
 	VFMADD231PS  Z18, Z17, Z15
-	ADDQ         $+128, CX
+	ADDQ         $+128, R11
 	ADDQ         $+4, R12
 	SUBQ         $+1, R13
-	JNE          repeat34
-	MOVQ         4280(SP), CX
+	JNE          repeat35
+	MOVQ         632(SP), CX
+	MOVQ         648(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z18
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4288(SP), CX
-	JEQ          skip36
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z16
+	CMPQ         DX, block+192(FP)
+	JEQ          skip37
+	VMOVUPS      (BX), Z16
 	VCMPPS       $0x1e, Z16, Z0, K2
 	VMOVUPS.Z    Z18, K2, Z17
 	VMAXPS       Z16, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z17, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z18, K2, Z16
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z16, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end36
+
+skip37:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end36:
+	SUBQ    $+1, DX
+	JNE     skip38
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip38:
+	VBROADCASTSS 4(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip40
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end39
+
+skip40:
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z3, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end39:
+	SUBQ    $+1, DX
+	JNE     skip41
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip41:
+	VBROADCASTSS 8(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip43
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z4, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z5, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end42
+
+skip43:
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end42:
+	SUBQ    $+1, DX
+	JNE     skip44
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip44:
+	VBROADCASTSS 12(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip46
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z6, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z7, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	VMOVUPS      1024(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end45
+
+skip46:
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z7, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end45:
+	SUBQ    $+1, DX
+	JNE     skip47
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip47:
+	VBROADCASTSS 16(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip49
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 1024(CX)
-	VMOVUPS      1088(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1088(CX)
-	VMOVUPS      1152(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z9, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(CX)
-	VMOVUPS      1216(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1216(CX)
-	VMOVUPS      1280(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end48
+
+skip49:
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z9, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end48:
+	SUBQ    $+1, DX
+	JNE     skip50
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip50:
+	VBROADCASTSS 20(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip52
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z10, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z10, Z0
-	VMOVUPS      Z0, 1280(CX)
-	VMOVUPS      1344(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(CX)
-	VMOVUPS      1408(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z11, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z11, Z0
-	VMOVUPS      Z0, 1408(CX)
-	VMOVUPS      1472(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1472(CX)
-	VMOVUPS      1536(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end51
+
+skip52:
+	VMOVUPS Z10, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z11, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end51:
+	SUBQ    $+1, DX
+	JNE     skip53
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip53:
+	VBROADCASTSS 24(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip55
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z12, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z12, Z0
-	VMOVUPS      Z0, 1536(CX)
-	VMOVUPS      1600(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1600(CX)
-	VMOVUPS      1664(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z13, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z13, Z0
-	VMOVUPS      Z0, 1664(CX)
-	VMOVUPS      1728(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(CX)
-	VMOVUPS      1792(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          end54
+
+skip55:
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z13, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end54:
+	SUBQ    $+1, DX
+	JNE     skip56
+	MOVQ    616(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 616(SP)
+	MOVQ    624(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 624(SP)
+	MOVQ    block+192(FP), DX
+
+skip56:
+	VBROADCASTSS 28(CX), Z18
+	CMPQ         DX, block+192(FP)
+	JEQ          skip58
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z14, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z14, Z0
-	VMOVUPS      Z0, 1792(CX)
-	VMOVUPS      1856(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1856(CX)
-	VMOVUPS      1920(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z15, K2
 	VMOVUPS.Z    Z18, K2, Z1
 	VMAXPS       Z0, Z15, Z0
-	VMOVUPS      Z0, 1920(CX)
-	VMOVUPS      1984(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1984(CX)
-	JMP          end35
+	VMOVUPS      Z0, 192(BX)
+	JMP          end57
 
-skip36:
-	MOVQ    4184(SP), CX
+skip58:
+	VMOVUPS Z14, (BX)
+	VMOVUPS Z18, 64(BX)
+	VMOVUPS Z15, 128(BX)
+	VMOVUPS Z18, 192(BX)
+
+end57:
+	SUBQ    $+1, DX
+	JNE     skip59
+	MOVQ    616(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z18, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z18, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z18, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z18, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z18, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z18, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z18, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z18, 960(CX)
-	VMOVUPS Z8, 1024(CX)
-	VMOVUPS Z18, 1088(CX)
-	VMOVUPS Z9, 1152(CX)
-	VMOVUPS Z18, 1216(CX)
-	VMOVUPS Z10, 1280(CX)
-	VMOVUPS Z18, 1344(CX)
-	VMOVUPS Z11, 1408(CX)
-	VMOVUPS Z18, 1472(CX)
-	VMOVUPS Z12, 1536(CX)
-	VMOVUPS Z18, 1600(CX)
-	VMOVUPS Z13, 1664(CX)
-	VMOVUPS Z18, 1728(CX)
-	VMOVUPS Z14, 1792(CX)
-	VMOVUPS Z18, 1856(CX)
-	VMOVUPS Z15, 1920(CX)
-	VMOVUPS Z18, 1984(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 616(SP)
+	MOVQ    624(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 624(SP)
+	MOVQ    block+192(FP), DX
 
-end35:
-	ADDQ         $+4, 4280(SP)
-	SUBQ         $+1, 4288(SP)
-	JNE          repeat32
-	MOVQ         4184(SP), CX
-	MOVQ         4216(SP), DX
-	MOVQ         4200(SP), BX
-	MOVQ         4208(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       704(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       960(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 16(DX), Z0
-	VMOVUPS      1024(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1152(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1088(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1216(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 20(DX), Z0
-	VMOVUPS      1280(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1408(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1344(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1472(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 24(DX), Z0
-	VMOVUPS      1536(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1664(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1600(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1728(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 28(DX), Z0
-	VMOVUPS      1792(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1920(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1856(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1984(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4200(SP)
-	MOVQ         SI, 4208(SP)
-	ADDQ         $+32, 4216(SP)
-	SUBQ         $+8, 4224(SP)
+skip59:
+	MOVQ DX, 648(SP)
+	ADDQ $+32, 632(SP)
+	SUBQ $+8, 640(SP)
 
-end25:
+end18:
 end11:
 	JNE group10
 	JMP end7
 
 skip8:
 	CMPQ AX, $+129
-	JGE  skip38
+	JGE  skip61
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4296(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 656(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4304(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4312(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4320(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 664(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 672(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 680(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 688(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat39:
+repeat62:
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS (CX)(AX*1), Z2
@@ -84458,318 +84394,128 @@ repeat39:
 	ADDQ    (SP), CX
 	ADDQ    $+192, DX
 	SUBQ    $+1, BX
-	JNE     repeat39
+	JNE     repeat62
 
-group40:
-	CMPQ 4320(SP), $+4
-	JGE  skip42
-	CMPQ 4320(SP), $+2
-	JGE  skip44
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4328(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4336(SP)
-
-repeat45:
+group63:
+	CMPQ    680(SP), $+4
+	JGE     skip65
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip46
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip66
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS (CX)(AX*1), Z2
 
-skip46:
-	MOVQ        4328(SP), CX
+skip66:
+	MOVQ        672(SP), CX
 	VCVTTSS2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSS2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat47:
+repeat67:
 	MOVLQSX      (BX), DI
-	VMOVUPS      (CX), Z3
-	VMOVUPS      64(CX), Z4
-	VMOVUPS      128(CX), Z5
-	VBROADCASTSS (DX)(DI*4), Z6
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VMOVUPS      128(DX), Z5
+	VBROADCASTSS (CX)(DI*4), Z6
 	VFMADD231PS  Z6, Z3, Z0
 	VFMADD231PS  Z6, Z4, Z1
 	VFMADD231PS  Z6, Z5, Z2
-	ADDQ         $+192, CX
+	ADDQ         $+192, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat47
-	MOVQ         4328(SP), CX
+	JNE          repeat67
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z6
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4336(SP), CX
-	JEQ          skip49
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z3
+	CMPQ         DX, block+192(FP)
+	JEQ          skip69
+	VMOVUPS      (BX), Z3
 	VCMPPS       $0x1e, Z3, Z0, K2
 	VMOVUPS.Z    Z6, K2, Z4
 	VMAXPS       Z3, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z6, K2, Z3
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z6, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	JMP          end48
+	VMOVUPS      Z0, 320(BX)
+	JMP          end68
 
-skip49:
-	MOVQ    4184(SP), CX
+skip69:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z6, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z6, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z6, 320(BX)
+
+end68:
+	SUBQ    $+1, DX
+	JNE     skip70
+	MOVQ    656(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z6, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z6, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z6, 320(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end48:
-	ADDQ         $+4, 4328(SP)
-	SUBQ         $+1, 4336(SP)
-	JNE          repeat45
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+4, 4312(SP)
-	SUBQ         $+1, 4320(SP)
-	JMP          end43
+skip70:
+	MOVQ DX, 688(SP)
+	ADDQ $+4, 672(SP)
+	SUBQ $+1, 680(SP)
+	JMP  end64
 
-skip44:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4344(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4352(SP)
-
-repeat50:
+skip65:
+	CMPQ    680(SP), $+8
+	JGE     skip72
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip51
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip73
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS (CX)(AX*1), Z2
 
-skip51:
-	VMOVUPS     Z0, Z3
-	VMOVUPS     Z1, Z4
-	VMOVUPS     Z2, Z5
-	MOVQ        4344(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat52:
-	MOVLQSX      (SI), R8
-	VMOVUPS      (CX), Z6
-	VMOVUPS      64(CX), Z7
-	VMOVUPS      128(CX), Z8
-	VBROADCASTSS (BX)(R8*4), Z9
-	VFMADD231PS  Z9, Z6, Z0
-	VFMADD231PS  Z9, Z7, Z1
-	VFMADD231PS  Z9, Z8, Z2
-	VBROADCASTSS (DX)(R8*4), Z9
-	VFMADD231PS  Z9, Z6, Z3
-	VFMADD231PS  Z9, Z7, Z4
-	VFMADD231PS  Z9, Z8, Z5
-	ADDQ         $+192, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat52
-	MOVQ         4344(SP), CX
-	VBROADCASTSS (CX), Z9
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4352(SP), CX
-	JEQ          skip54
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z6
-	VCMPPS       $0x1e, Z6, Z0, K2
-	VMOVUPS.Z    Z9, K2, Z7
-	VMAXPS       Z6, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
-	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
-	VCMPPS       $0x1e, Z0, Z1, K2
-	VMOVUPS.Z    Z9, K2, Z6
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
-	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
-	VCMPPS       $0x1e, Z0, Z2, K2
-	VMOVUPS.Z    Z9, K2, Z1
-	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
-	VCMPPS       $0x1e, Z0, Z3, K2
-	VMOVUPS.Z    Z9, K2, Z1
-	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
-	VCMPPS       $0x1e, Z0, Z4, K2
-	VMOVUPS.Z    Z9, K2, Z1
-	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
-	VCMPPS       $0x1e, Z0, Z5, K2
-	VMOVUPS.Z    Z9, K2, Z1
-	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	JMP          end53
-
-skip54:
-	MOVQ    4184(SP), CX
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z9, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z9, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z9, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z9, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z9, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z9, 704(CX)
-
-end53:
-	ADDQ         $+4, 4344(SP)
-	SUBQ         $+1, 4352(SP)
-	JNE          repeat50
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       448(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       704(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+8, 4312(SP)
-	SUBQ         $+2, 4320(SP)
-
-end43:
-	JMP end41
-
-skip42:
-	CMPQ 4320(SP), $+8
-	JGE  skip56
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4360(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4368(SP)
-
-repeat57:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip58
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS (CX)(AX*1), Z2
-
-skip58:
+skip73:
 	VMOVUPS     Z0, Z3
 	VMOVUPS     Z1, Z4
 	VMOVUPS     Z2, Z5
@@ -84779,276 +84525,313 @@ skip58:
 	VMOVUPS     Z0, Z9
 	VMOVUPS     Z1, Z10
 	VMOVUPS     Z2, Z11
-	MOVQ        4360(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        672(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat59:
+repeat74:
 	MOVLQSX      (R8), R10
-	VMOVUPS      (CX), Z12
-	VMOVUPS      64(CX), Z13
-	VMOVUPS      128(CX), Z14
-	VBROADCASTSS (BX)(R10*4), Z15
+	VMOVUPS      (DI), Z12
+	VMOVUPS      64(DI), Z13
+	VMOVUPS      128(DI), Z14
+	VBROADCASTSS (DX)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z0
 	VFMADD231PS  Z15, Z13, Z1
 	VFMADD231PS  Z15, Z14, Z2
-	VBROADCASTSS (SI)(R10*4), Z15
+	VBROADCASTSS (BX)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z3
 	VFMADD231PS  Z15, Z13, Z4
 	VFMADD231PS  Z15, Z14, Z5
-	VBROADCASTSS (DI)(R10*4), Z15
+	VBROADCASTSS (SI)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z6
 	VFMADD231PS  Z15, Z13, Z7
 	VFMADD231PS  Z15, Z14, Z8
-	VBROADCASTSS (DX)(R10*4), Z15
+	VBROADCASTSS (CX)(R10*4), Z15
 	VFMADD231PS  Z15, Z12, Z9
 	VFMADD231PS  Z15, Z13, Z10
 	VFMADD231PS  Z15, Z14, Z11
-	ADDQ         $+192, CX
+	ADDQ         $+192, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat59
-	MOVQ         4360(SP), CX
+	JNE          repeat74
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z15
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4368(SP), CX
-	JEQ          skip61
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z12
+	CMPQ         DX, block+192(FP)
+	JEQ          skip76
+	VMOVUPS      (BX), Z12
 	VCMPPS       $0x1e, Z12, Z0, K2
 	VMOVUPS.Z    Z15, K2, Z13
 	VMAXPS       Z12, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z13, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z15, K2, Z12
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z12, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end75
+
+skip76:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z15, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z15, 320(BX)
+
+end75:
+	SUBQ    $+1, DX
+	JNE     skip77
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip77:
+	VBROADCASTSS 4(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip79
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z4, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z5, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end78
+
+skip79:
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z15, 64(BX)
+	VMOVUPS Z4, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z5, 256(BX)
+	VMOVUPS Z15, 320(BX)
+
+end78:
+	SUBQ    $+1, DX
+	JNE     skip80
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip80:
+	VBROADCASTSS 8(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip82
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z6, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z7, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	VMOVUPS      1024(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 1024(CX)
-	VMOVUPS      1088(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1088(CX)
-	VMOVUPS      1152(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end81
+
+skip82:
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z15, 64(BX)
+	VMOVUPS Z7, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z8, 256(BX)
+	VMOVUPS Z15, 320(BX)
+
+end81:
+	SUBQ    $+1, DX
+	JNE     skip83
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip83:
+	VBROADCASTSS 12(CX), Z15
+	CMPQ         DX, block+192(FP)
+	JEQ          skip85
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z9, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(CX)
-	VMOVUPS      1216(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1216(CX)
-	VMOVUPS      1280(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z10, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z10, Z0
-	VMOVUPS      Z0, 1280(CX)
-	VMOVUPS      1344(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(CX)
-	VMOVUPS      1408(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z11, K2
 	VMOVUPS.Z    Z15, K2, Z1
 	VMAXPS       Z0, Z11, Z0
-	VMOVUPS      Z0, 1408(CX)
-	VMOVUPS      1472(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1472(CX)
-	JMP          end60
+	VMOVUPS      Z0, 320(BX)
+	JMP          end84
 
-skip61:
-	MOVQ    4184(SP), CX
+skip85:
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z15, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z15, 192(BX)
+	VMOVUPS Z11, 256(BX)
+	VMOVUPS Z15, 320(BX)
+
+end84:
+	SUBQ    $+1, DX
+	JNE     skip86
+	MOVQ    656(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z15, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z15, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z15, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z15, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z15, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z15, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z15, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z15, 960(CX)
-	VMOVUPS Z8, 1024(CX)
-	VMOVUPS Z15, 1088(CX)
-	VMOVUPS Z9, 1152(CX)
-	VMOVUPS Z15, 1216(CX)
-	VMOVUPS Z10, 1280(CX)
-	VMOVUPS Z15, 1344(CX)
-	VMOVUPS Z11, 1408(CX)
-	VMOVUPS Z15, 1472(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end60:
-	ADDQ         $+4, 4360(SP)
-	SUBQ         $+1, 4368(SP)
-	JNE          repeat57
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       448(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       704(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1024(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       960(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1088(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      1152(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1280(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1408(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1216(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1344(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1472(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+16, 4312(SP)
-	SUBQ         $+4, 4320(SP)
-	JMP          end55
+skip86:
+	MOVQ DX, 688(SP)
+	ADDQ $+16, 672(SP)
+	SUBQ $+4, 680(SP)
+	JMP  end71
 
-skip56:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4376(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4384(SP)
-
-repeat62:
+skip72:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip63
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip87
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS (CX)(AX*1), Z2
 
-skip63:
+skip87:
 	VMOVUPS     Z0, Z3
 	VMOVUPS     Z1, Z4
 	VMOVUPS     Z2, Z5
@@ -85070,486 +84853,595 @@ skip63:
 	VMOVUPS     Z0, Z21
 	VMOVUPS     Z1, Z22
 	VMOVUPS     Z2, Z23
-	MOVQ        4376(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        672(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 20(CX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSS2SIQ 24(CX), R10
+	IMULQ       8(SP), R10
+	ADDQ        a_base+48(FP), R10
+	VCVTTSS2SIQ 28(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4312(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSS2SIQ 16(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSS2SIQ 20(DX), R10
-	IMULQ       8(SP), R10
-	ADDQ        CX, R10
-	VCVTTSS2SIQ 24(DX), R11
-	IMULQ       8(SP), R11
-	ADDQ        CX, R11
-	VCVTTSS2SIQ 28(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R12
-	MOVQ        places_len+128(FP), R13
+	MOVQ        16(SP), R11
+	MOVQ        places_base+96(FP), R12
+	MOVQ        places_len+104(FP), R13
 
-repeat64:
+repeat88:
 	MOVLQSX      (R12), R14
-	VMOVUPS      (CX), Z24
-	VMOVUPS      64(CX), Z25
-	VMOVUPS      128(CX), Z26
-	VBROADCASTSS (BX)(R14*4), Z27
+	VMOVUPS      (R11), Z24
+	VMOVUPS      64(R11), Z25
+	VMOVUPS      128(R11), Z26
+	VBROADCASTSS (DX)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z0
 	VFMADD231PS  Z27, Z25, Z1
 	VFMADD231PS  Z27, Z26, Z2
-	VBROADCASTSS (SI)(R14*4), Z27
+	VBROADCASTSS (BX)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z3
 	VFMADD231PS  Z27, Z25, Z4
 	VFMADD231PS  Z27, Z26, Z5
-	VBROADCASTSS (DI)(R14*4), Z27
+	VBROADCASTSS (SI)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z6
 	VFMADD231PS  Z27, Z25, Z7
 	VFMADD231PS  Z27, Z26, Z8
-	VBROADCASTSS (R8)(R14*4), Z27
+	VBROADCASTSS (DI)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z9
 	VFMADD231PS  Z27, Z25, Z10
 	VFMADD231PS  Z27, Z26, Z11
-	VBROADCASTSS (R9)(R14*4), Z27
+	VBROADCASTSS (R8)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z12
 	VFMADD231PS  Z27, Z25, Z13
 	VFMADD231PS  Z27, Z26, Z14
-	VBROADCASTSS (R10)(R14*4), Z27
+	VBROADCASTSS (R9)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z15
 	VFMADD231PS  Z27, Z25, Z16
 	VFMADD231PS  Z27, Z26, Z17
-	VBROADCASTSS (R11)(R14*4), Z27
+	VBROADCASTSS (R10)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z18
 	VFMADD231PS  Z27, Z25, Z19
 	VFMADD231PS  Z27, Z26, Z20
-	VBROADCASTSS (DX)(R14*4), Z27
+	VBROADCASTSS (CX)(R14*4), Z27
 	VFMADD231PS  Z27, Z24, Z21
 	VFMADD231PS  Z27, Z25, Z22
 	VFMADD231PS  Z27, Z26, Z23
-	ADDQ         $+192, CX
+	ADDQ         $+192, R11
 	ADDQ         $+4, R12
 	SUBQ         $+1, R13
-	JNE          repeat64
-	MOVQ         4376(SP), CX
+	JNE          repeat88
+	MOVQ         672(SP), CX
+	MOVQ         688(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z27
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4384(SP), CX
-	JEQ          skip66
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z24
+	CMPQ         DX, block+192(FP)
+	JEQ          skip90
+	VMOVUPS      (BX), Z24
 	VCMPPS       $0x1e, Z24, Z0, K2
 	VMOVUPS.Z    Z27, K2, Z25
 	VMAXPS       Z24, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z25, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z27, K2, Z24
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z24, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end89
+
+skip90:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end89:
+	SUBQ    $+1, DX
+	JNE     skip91
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip91:
+	VBROADCASTSS 4(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip93
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z4, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z5, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end92
+
+skip93:
+	VMOVUPS Z3, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z4, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z5, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end92:
+	SUBQ    $+1, DX
+	JNE     skip94
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip94:
+	VBROADCASTSS 8(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip96
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z6, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z7, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	VMOVUPS      1024(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 1024(CX)
-	VMOVUPS      1088(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1088(CX)
-	VMOVUPS      1152(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end95
+
+skip96:
+	VMOVUPS Z6, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z7, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z8, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end95:
+	SUBQ    $+1, DX
+	JNE     skip97
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip97:
+	VBROADCASTSS 12(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip99
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z9, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(CX)
-	VMOVUPS      1216(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1216(CX)
-	VMOVUPS      1280(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z10, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z10, Z0
-	VMOVUPS      Z0, 1280(CX)
-	VMOVUPS      1344(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(CX)
-	VMOVUPS      1408(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z11, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z11, Z0
-	VMOVUPS      Z0, 1408(CX)
-	VMOVUPS      1472(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1472(CX)
-	VMOVUPS      1536(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end98
+
+skip99:
+	VMOVUPS Z9, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z10, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z11, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end98:
+	SUBQ    $+1, DX
+	JNE     skip100
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip100:
+	VBROADCASTSS 16(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip102
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z12, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z12, Z0
-	VMOVUPS      Z0, 1536(CX)
-	VMOVUPS      1600(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1600(CX)
-	VMOVUPS      1664(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z13, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z13, Z0
-	VMOVUPS      Z0, 1664(CX)
-	VMOVUPS      1728(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(CX)
-	VMOVUPS      1792(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z14, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z14, Z0
-	VMOVUPS      Z0, 1792(CX)
-	VMOVUPS      1856(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1856(CX)
-	VMOVUPS      1920(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end101
+
+skip102:
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z13, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end101:
+	SUBQ    $+1, DX
+	JNE     skip103
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip103:
+	VBROADCASTSS 20(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip105
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z15, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z15, Z0
-	VMOVUPS      Z0, 1920(CX)
-	VMOVUPS      1984(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1984(CX)
-	VMOVUPS      2048(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z16, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z16, Z0
-	VMOVUPS      Z0, 2048(CX)
-	VMOVUPS      2112(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2112(CX)
-	VMOVUPS      2176(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z17, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z17, Z0
-	VMOVUPS      Z0, 2176(CX)
-	VMOVUPS      2240(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2240(CX)
-	VMOVUPS      2304(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end104
+
+skip105:
+	VMOVUPS Z15, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z16, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z17, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end104:
+	SUBQ    $+1, DX
+	JNE     skip106
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip106:
+	VBROADCASTSS 24(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip108
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z18, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z18, Z0
-	VMOVUPS      Z0, 2304(CX)
-	VMOVUPS      2368(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2368(CX)
-	VMOVUPS      2432(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z19, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z19, Z0
-	VMOVUPS      Z0, 2432(CX)
-	VMOVUPS      2496(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2496(CX)
-	VMOVUPS      2560(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z20, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      Z0, 2560(CX)
-	VMOVUPS      2624(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2624(CX)
-	VMOVUPS      2688(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	JMP          end107
+
+skip108:
+	VMOVUPS Z18, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z19, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z20, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end107:
+	SUBQ    $+1, DX
+	JNE     skip109
+	MOVQ    656(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 656(SP)
+	MOVQ    664(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 664(SP)
+	MOVQ    block+192(FP), DX
+
+skip109:
+	VBROADCASTSS 28(CX), Z27
+	CMPQ         DX, block+192(FP)
+	JEQ          skip111
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z21, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z21, Z0
-	VMOVUPS      Z0, 2688(CX)
-	VMOVUPS      2752(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2752(CX)
-	VMOVUPS      2816(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z22, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z22, Z0
-	VMOVUPS      Z0, 2816(CX)
-	VMOVUPS      2880(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2880(CX)
-	VMOVUPS      2944(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z23, K2
 	VMOVUPS.Z    Z27, K2, Z1
 	VMAXPS       Z0, Z23, Z0
-	VMOVUPS      Z0, 2944(CX)
-	VMOVUPS      3008(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 3008(CX)
-	JMP          end65
+	VMOVUPS      Z0, 320(BX)
+	JMP          end110
 
-skip66:
-	MOVQ    4184(SP), CX
+skip111:
+	VMOVUPS Z21, (BX)
+	VMOVUPS Z27, 64(BX)
+	VMOVUPS Z22, 128(BX)
+	VMOVUPS Z27, 192(BX)
+	VMOVUPS Z23, 256(BX)
+	VMOVUPS Z27, 320(BX)
+
+end110:
+	SUBQ    $+1, DX
+	JNE     skip112
+	MOVQ    656(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z27, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z27, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z27, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z27, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z27, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z27, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z27, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z27, 960(CX)
-	VMOVUPS Z8, 1024(CX)
-	VMOVUPS Z27, 1088(CX)
-	VMOVUPS Z9, 1152(CX)
-	VMOVUPS Z27, 1216(CX)
-	VMOVUPS Z10, 1280(CX)
-	VMOVUPS Z27, 1344(CX)
-	VMOVUPS Z11, 1408(CX)
-	VMOVUPS Z27, 1472(CX)
-	VMOVUPS Z12, 1536(CX)
-	VMOVUPS Z27, 1600(CX)
-	VMOVUPS Z13, 1664(CX)
-	VMOVUPS Z27, 1728(CX)
-	VMOVUPS Z14, 1792(CX)
-	VMOVUPS Z27, 1856(CX)
-	VMOVUPS Z15, 1920(CX)
-	VMOVUPS Z27, 1984(CX)
-	VMOVUPS Z16, 2048(CX)
-	VMOVUPS Z27, 2112(CX)
-	VMOVUPS Z17, 2176(CX)
-	VMOVUPS Z27, 2240(CX)
-	VMOVUPS Z18, 2304(CX)
-	VMOVUPS Z27, 2368(CX)
-	VMOVUPS Z19, 2432(CX)
-	VMOVUPS Z27, 2496(CX)
-	VMOVUPS Z20, 2560(CX)
-	VMOVUPS Z27, 2624(CX)
-	VMOVUPS Z21, 2688(CX)
-	VMOVUPS Z27, 2752(CX)
-	VMOVUPS Z22, 2816(CX)
-	VMOVUPS Z27, 2880(CX)
-	VMOVUPS Z23, 2944(CX)
-	VMOVUPS Z27, 3008(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 656(SP)
+	MOVQ    664(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 664(SP)
+	MOVQ    block+192(FP), DX
 
-end65:
-	ADDQ         $+4, 4376(SP)
-	SUBQ         $+1, 4384(SP)
-	JNE          repeat62
-	MOVQ         4184(SP), CX
-	MOVQ         4312(SP), DX
-	MOVQ         4296(SP), BX
-	MOVQ         4304(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       448(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       704(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1024(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       960(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1088(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      1152(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1280(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1408(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1216(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1344(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1472(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 16(DX), Z0
-	VMOVUPS      1536(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1664(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1792(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1600(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1728(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1856(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 20(DX), Z0
-	VMOVUPS      1920(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      2048(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      2176(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1984(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       2112(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       2240(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 24(DX), Z0
-	VMOVUPS      2304(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      2432(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      2560(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       2368(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       2496(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       2624(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 28(DX), Z0
-	VMOVUPS      2688(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      2816(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      2944(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       2752(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       2880(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       3008(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4296(SP)
-	MOVQ         SI, 4304(SP)
-	ADDQ         $+32, 4312(SP)
-	SUBQ         $+8, 4320(SP)
+skip112:
+	MOVQ DX, 688(SP)
+	ADDQ $+32, 672(SP)
+	SUBQ $+8, 680(SP)
 
-end55:
-end41:
-	JNE group40
-	JMP end37
+end71:
+end64:
+	JNE group63
+	JMP end60
 
-skip38:
+skip61:
 	MOVQ best_base+0(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4392(SP)
+	ADDQ 608(SP), CX
+	MOVQ CX, 696(SP)
 	MOVQ winners_base+24(FP), CX
-	ADDQ 4192(SP), CX
-	MOVQ CX, 4400(SP)
-	MOVQ corners_base+72(FP), CX
-	MOVQ CX, 4408(SP)
-	MOVQ corners_len+80(FP), CX
-	MOVQ CX, 4416(SP)
-	MOVQ b_base+144(FP), CX
-	ADDQ 4192(SP), CX
+	ADDQ 608(SP), CX
+	MOVQ CX, 704(SP)
+	MOVQ pixels_base+72(FP), CX
+	MOVQ CX, 712(SP)
+	MOVQ pixels_len+80(FP), CX
+	MOVQ CX, 720(SP)
+	MOVQ block+192(FP), CX
+	MOVQ CX, 728(SP)
+	MOVQ b_base+120(FP), CX
+	ADDQ 608(SP), CX
 	MOVQ 16(SP), DX
-	MOVQ places_len+128(FP), BX
+	MOVQ places_len+104(FP), BX
 
-repeat67:
+repeat113:
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -85561,372 +85453,148 @@ repeat67:
 	ADDQ    (SP), CX
 	ADDQ    $+256, DX
 	SUBQ    $+1, BX
-	JNE     repeat67
+	JNE     repeat113
 
-group68:
-	CMPQ 4416(SP), $+4
-	JGE  skip70
-	CMPQ 4416(SP), $+2
-	JGE  skip72
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4424(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4432(SP)
-
-repeat73:
+group114:
+	CMPQ    720(SP), $+4
+	JGE     skip116
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip74
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip117
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS (CX)(AX*1), Z3
 
-skip74:
-	MOVQ        4424(SP), CX
+skip117:
+	MOVQ        712(SP), CX
 	VCVTTSS2SIQ (CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSS2SIQ (DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
+	MOVQ        16(SP), DX
+	MOVQ        places_base+96(FP), BX
+	MOVQ        places_len+104(FP), SI
 
-repeat75:
+repeat118:
 	MOVLQSX      (BX), DI
-	VMOVUPS      (CX), Z4
-	VMOVUPS      64(CX), Z5
-	VMOVUPS      128(CX), Z6
-	VMOVUPS      192(CX), Z7
-	VBROADCASTSS (DX)(DI*4), Z8
+	VMOVUPS      (DX), Z4
+	VMOVUPS      64(DX), Z5
+	VMOVUPS      128(DX), Z6
+	VMOVUPS      192(DX), Z7
+	VBROADCASTSS (CX)(DI*4), Z8
 	VFMADD231PS  Z8, Z4, Z0
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
-	ADDQ         $+256, CX
+	ADDQ         $+256, DX
 	ADDQ         $+4, BX
 	SUBQ         $+1, SI
-	JNE          repeat75
-	MOVQ         4424(SP), CX
+	JNE          repeat118
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z8
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4432(SP), CX
-	JEQ          skip77
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z4
+	CMPQ         DX, block+192(FP)
+	JEQ          skip120
+	VMOVUPS      (BX), Z4
 	VCMPPS       $0x1e, Z4, Z0, K2
 	VMOVUPS.Z    Z8, K2, Z5
 	VMAXPS       Z4, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z8, K2, Z4
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z8, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z8, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	JMP          end76
+	VMOVUPS      Z0, 448(BX)
+	JMP          end119
 
-skip77:
-	MOVQ    4184(SP), CX
+skip120:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z8, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z8, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z8, 320(BX)
+	VMOVUPS Z3, 384(BX)
+	VMOVUPS Z8, 448(BX)
+
+end119:
+	SUBQ    $+1, DX
+	JNE     skip121
+	MOVQ    696(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z8, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z8, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z8, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z8, 448(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end76:
-	ADDQ         $+4, 4424(SP)
-	SUBQ         $+1, 4432(SP)
-	JNE          repeat73
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+4, 4408(SP)
-	SUBQ         $+1, 4416(SP)
-	JMP          end71
+skip121:
+	MOVQ DX, 728(SP)
+	ADDQ $+4, 712(SP)
+	SUBQ $+1, 720(SP)
+	JMP  end115
 
-skip72:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4440(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4448(SP)
-
-repeat78:
+skip116:
+	CMPQ    720(SP), $+6
+	JGE     skip123
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip79
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip124
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS (CX)(AX*1), Z3
 
-skip79:
-	VMOVUPS     Z0, Z4
-	VMOVUPS     Z1, Z5
-	VMOVUPS     Z2, Z6
-	VMOVUPS     Z3, Z7
-	MOVQ        4440(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), SI
-	MOVQ        places_len+128(FP), DI
-
-repeat80:
-	MOVLQSX      (SI), R8
-	VMOVUPS      (CX), Z8
-	VMOVUPS      64(CX), Z9
-	VMOVUPS      128(CX), Z10
-	VMOVUPS      192(CX), Z11
-	VBROADCASTSS (BX)(R8*4), Z12
-	VFMADD231PS  Z12, Z8, Z0
-	VFMADD231PS  Z12, Z9, Z1
-	VFMADD231PS  Z12, Z10, Z2
-	VFMADD231PS  Z12, Z11, Z3
-	VBROADCASTSS (DX)(R8*4), Z12
-	VFMADD231PS  Z12, Z8, Z4
-	VFMADD231PS  Z12, Z9, Z5
-	VFMADD231PS  Z12, Z10, Z6
-	VFMADD231PS  Z12, Z11, Z7
-	ADDQ         $+256, CX
-	ADDQ         $+4, SI
-	SUBQ         $+1, DI
-	JNE          repeat80
-	MOVQ         4440(SP), CX
-	VBROADCASTSS (CX), Z12
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4448(SP), CX
-	JEQ          skip82
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z8
-	VCMPPS       $0x1e, Z8, Z0, K2
-	VMOVUPS.Z    Z12, K2, Z9
-	VMAXPS       Z8, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
-	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
-	VCMPPS       $0x1e, Z0, Z1, K2
-	VMOVUPS.Z    Z12, K2, Z8
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
-	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
-	VCMPPS       $0x1e, Z0, Z2, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
-	VCMPPS       $0x1e, Z0, Z3, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
-	VCMPPS       $0x1e, Z0, Z4, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
-	VCMPPS       $0x1e, Z0, Z5, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
-	VCMPPS       $0x1e, Z0, Z6, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
-	VCMPPS       $0x1e, Z0, Z7, K2
-	VMOVUPS.Z    Z12, K2, Z1
-	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
-	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	JMP          end81
-
-skip82:
-	MOVQ    4184(SP), CX
-	VMOVUPS Z0, (CX)
-	VMOVUPS Z12, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z12, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z12, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z12, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z12, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z12, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z12, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z12, 960(CX)
-
-end81:
-	ADDQ         $+4, 4440(SP)
-	SUBQ         $+1, 4448(SP)
-	JNE          repeat78
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       704(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       960(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+8, 4408(SP)
-	SUBQ         $+2, 4416(SP)
-
-end71:
-	JMP end69
-
-skip70:
-	CMPQ 4416(SP), $+6
-	JGE  skip84
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4456(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4464(SP)
-
-repeat85:
-	VXORPS  Z0, Z0, Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip86
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS (CX)(AX*1), Z3
-
-skip86:
+skip124:
 	VMOVUPS     Z0, Z4
 	VMOVUPS     Z1, Z5
 	VMOVUPS     Z2, Z6
@@ -85939,339 +85607,376 @@ skip86:
 	VMOVUPS     Z1, Z13
 	VMOVUPS     Z2, Z14
 	VMOVUPS     Z3, Z15
-	MOVQ        4456(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        712(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R8
-	MOVQ        places_len+128(FP), R9
+	MOVQ        16(SP), DI
+	MOVQ        places_base+96(FP), R8
+	MOVQ        places_len+104(FP), R9
 
-repeat87:
+repeat125:
 	MOVLQSX      (R8), R10
-	VMOVUPS      (CX), Z16
-	VMOVUPS      64(CX), Z17
-	VMOVUPS      128(CX), Z18
-	VMOVUPS      192(CX), Z19
-	VBROADCASTSS (BX)(R10*4), Z20
+	VMOVUPS      (DI), Z16
+	VMOVUPS      64(DI), Z17
+	VMOVUPS      128(DI), Z18
+	VMOVUPS      192(DI), Z19
+	VBROADCASTSS (DX)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z0
 	VFMADD231PS  Z20, Z17, Z1
 	VFMADD231PS  Z20, Z18, Z2
 	VFMADD231PS  Z20, Z19, Z3
-	VBROADCASTSS (SI)(R10*4), Z20
+	VBROADCASTSS (BX)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z4
 	VFMADD231PS  Z20, Z17, Z5
 	VFMADD231PS  Z20, Z18, Z6
 	VFMADD231PS  Z20, Z19, Z7
-	VBROADCASTSS (DI)(R10*4), Z20
+	VBROADCASTSS (SI)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z8
 	VFMADD231PS  Z20, Z17, Z9
 	VFMADD231PS  Z20, Z18, Z10
 	VFMADD231PS  Z20, Z19, Z11
-	VBROADCASTSS (DX)(R10*4), Z20
+	VBROADCASTSS (CX)(R10*4), Z20
 	VFMADD231PS  Z20, Z16, Z12
 	VFMADD231PS  Z20, Z17, Z13
 	VFMADD231PS  Z20, Z18, Z14
 	VFMADD231PS  Z20, Z19, Z15
-	ADDQ         $+256, CX
+	ADDQ         $+256, DI
 	ADDQ         $+4, R8
 	SUBQ         $+1, R9
-	JNE          repeat87
-	MOVQ         4456(SP), CX
+	JNE          repeat125
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z20
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4464(SP), CX
-	JEQ          skip89
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z16
+	CMPQ         DX, block+192(FP)
+	JEQ          skip127
+	VMOVUPS      (BX), Z16
 	VCMPPS       $0x1e, Z16, Z0, K2
 	VMOVUPS.Z    Z20, K2, Z17
 	VMAXPS       Z16, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z17, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z20, K2, Z16
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z16, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end126
+
+skip127:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z20, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z20, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z20, 320(BX)
+	VMOVUPS Z3, 384(BX)
+	VMOVUPS Z20, 448(BX)
+
+end126:
+	SUBQ    $+1, DX
+	JNE     skip128
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip128:
+	VBROADCASTSS 4(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip130
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z4, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z5, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z6, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z7, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	VMOVUPS      1024(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end129
+
+skip130:
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z20, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	VMOVUPS Z20, 192(BX)
+	VMOVUPS Z6, 256(BX)
+	VMOVUPS Z20, 320(BX)
+	VMOVUPS Z7, 384(BX)
+	VMOVUPS Z20, 448(BX)
+
+end129:
+	SUBQ    $+1, DX
+	JNE     skip131
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip131:
+	VBROADCASTSS 8(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip133
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 1024(CX)
-	VMOVUPS      1088(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1088(CX)
-	VMOVUPS      1152(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z9, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(CX)
-	VMOVUPS      1216(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1216(CX)
-	VMOVUPS      1280(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z10, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z10, Z0
-	VMOVUPS      Z0, 1280(CX)
-	VMOVUPS      1344(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(CX)
-	VMOVUPS      1408(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z11, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z11, Z0
-	VMOVUPS      Z0, 1408(CX)
-	VMOVUPS      1472(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1472(CX)
-	VMOVUPS      1536(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end132
+
+skip133:
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z20, 64(BX)
+	VMOVUPS Z9, 128(BX)
+	VMOVUPS Z20, 192(BX)
+	VMOVUPS Z10, 256(BX)
+	VMOVUPS Z20, 320(BX)
+	VMOVUPS Z11, 384(BX)
+	VMOVUPS Z20, 448(BX)
+
+end132:
+	SUBQ    $+1, DX
+	JNE     skip134
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip134:
+	VBROADCASTSS 12(CX), Z20
+	CMPQ         DX, block+192(FP)
+	JEQ          skip136
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z12, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z12, Z0
-	VMOVUPS      Z0, 1536(CX)
-	VMOVUPS      1600(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1600(CX)
-	VMOVUPS      1664(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z13, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z13, Z0
-	VMOVUPS      Z0, 1664(CX)
-	VMOVUPS      1728(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(CX)
-	VMOVUPS      1792(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z14, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z14, Z0
-	VMOVUPS      Z0, 1792(CX)
-	VMOVUPS      1856(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1856(CX)
-	VMOVUPS      1920(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z15, K2
 	VMOVUPS.Z    Z20, K2, Z1
 	VMAXPS       Z0, Z15, Z0
-	VMOVUPS      Z0, 1920(CX)
-	VMOVUPS      1984(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1984(CX)
-	JMP          end88
+	VMOVUPS      Z0, 448(BX)
+	JMP          end135
 
-skip89:
-	MOVQ    4184(SP), CX
+skip136:
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z20, 64(BX)
+	VMOVUPS Z13, 128(BX)
+	VMOVUPS Z20, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z20, 320(BX)
+	VMOVUPS Z15, 384(BX)
+	VMOVUPS Z20, 448(BX)
+
+end135:
+	SUBQ    $+1, DX
+	JNE     skip137
+	MOVQ    696(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z20, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z20, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z20, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z20, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z20, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z20, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z20, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z20, 960(CX)
-	VMOVUPS Z8, 1024(CX)
-	VMOVUPS Z20, 1088(CX)
-	VMOVUPS Z9, 1152(CX)
-	VMOVUPS Z20, 1216(CX)
-	VMOVUPS Z10, 1280(CX)
-	VMOVUPS Z20, 1344(CX)
-	VMOVUPS Z11, 1408(CX)
-	VMOVUPS Z20, 1472(CX)
-	VMOVUPS Z12, 1536(CX)
-	VMOVUPS Z20, 1600(CX)
-	VMOVUPS Z13, 1664(CX)
-	VMOVUPS Z20, 1728(CX)
-	VMOVUPS Z14, 1792(CX)
-	VMOVUPS Z20, 1856(CX)
-	VMOVUPS Z15, 1920(CX)
-	VMOVUPS Z20, 1984(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end88:
-	ADDQ         $+4, 4456(SP)
-	SUBQ         $+1, 4464(SP)
-	JNE          repeat85
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       704(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       960(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      1024(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1152(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1280(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      1408(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1088(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1216(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1344(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       1472(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      1536(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1664(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1792(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      1920(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1600(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1728(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1856(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       1984(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+16, 4408(SP)
-	SUBQ         $+4, 4416(SP)
-	JMP          end83
+skip137:
+	MOVQ DX, 728(SP)
+	ADDQ $+16, 712(SP)
+	SUBQ $+4, 720(SP)
+	JMP  end122
 
-skip84:
-	MOVQ offsets_base+96(FP), CX
-	MOVQ CX, 4472(SP)
-	MOVQ offsets_len+104(FP), CX
-	MOVQ CX, 4480(SP)
-
-repeat90:
+skip123:
 	VXORPS  Z0, Z0, Z0
 	VXORPS  Z1, Z1, Z1
 	VXORPS  Z2, Z2, Z2
 	VXORPS  Z3, Z3, Z3
-	CMPQ    bias_len+176(FP), $+0
-	JEQ     skip91
-	MOVQ    bias_base+168(FP), CX
-	ADDQ    4192(SP), CX
+	CMPQ    bias_len+152(FP), $+0
+	JEQ     skip138
+	MOVQ    bias_base+144(FP), CX
+	ADDQ    608(SP), CX
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
 	VMOVUPS (CX)(AX*1), Z3
 
-skip91:
+skip138:
 	VMOVUPS     Z0, Z4
 	VMOVUPS     Z1, Z5
 	VMOVUPS     Z2, Z6
@@ -86292,928 +85997,931 @@ skip91:
 	VMOVUPS     Z1, Z21
 	VMOVUPS     Z2, Z22
 	VMOVUPS     Z3, Z23
-	MOVQ        4472(SP), CX
-	VCVTTSS2SIQ (CX), CX
+	MOVQ        712(SP), CX
+	VCVTTSS2SIQ (CX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 4(CX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 8(CX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 12(CX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 16(CX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 20(CX), CX
 	IMULQ       8(SP), CX
 	ADDQ        a_base+48(FP), CX
-	MOVQ        4408(SP), DX
-	VCVTTSS2SIQ (DX), BX
-	IMULQ       8(SP), BX
-	ADDQ        CX, BX
-	VCVTTSS2SIQ 4(DX), SI
-	IMULQ       8(SP), SI
-	ADDQ        CX, SI
-	VCVTTSS2SIQ 8(DX), DI
-	IMULQ       8(SP), DI
-	ADDQ        CX, DI
-	VCVTTSS2SIQ 12(DX), R8
-	IMULQ       8(SP), R8
-	ADDQ        CX, R8
-	VCVTTSS2SIQ 16(DX), R9
-	IMULQ       8(SP), R9
-	ADDQ        CX, R9
-	VCVTTSS2SIQ 20(DX), DX
-	IMULQ       8(SP), DX
-	ADDQ        CX, DX
-	MOVQ        16(SP), CX
-	MOVQ        places_base+120(FP), R10
-	MOVQ        places_len+128(FP), R11
+	MOVQ        16(SP), R9
+	MOVQ        places_base+96(FP), R10
+	MOVQ        places_len+104(FP), R11
 
-repeat92:
+repeat139:
 	MOVLQSX      (R10), R12
-	VMOVUPS      (CX), Z24
-	VMOVUPS      64(CX), Z25
-	VMOVUPS      128(CX), Z26
-	VMOVUPS      192(CX), Z27
-	VBROADCASTSS (BX)(R12*4), Z28
+	VMOVUPS      (R9), Z24
+	VMOVUPS      64(R9), Z25
+	VMOVUPS      128(R9), Z26
+	VMOVUPS      192(R9), Z27
+	VBROADCASTSS (DX)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (SI)(R12*4), Z28
+	VBROADCASTSS (BX)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z4
 	VFMADD231PS  Z28, Z25, Z5
 	VFMADD231PS  Z28, Z26, Z6
 	VFMADD231PS  Z28, Z27, Z7
-	VBROADCASTSS (DI)(R12*4), Z28
+	VBROADCASTSS (SI)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (R8)(R12*4), Z28
+	VBROADCASTSS (DI)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z12
 	VFMADD231PS  Z28, Z25, Z13
 	VFMADD231PS  Z28, Z26, Z14
 	VFMADD231PS  Z28, Z27, Z15
-	VBROADCASTSS (R9)(R12*4), Z28
+	VBROADCASTSS (R8)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (DX)(R12*4), Z28
+	VBROADCASTSS (CX)(R12*4), Z28
 	VFMADD231PS  Z28, Z24, Z20
 	VFMADD231PS  Z28, Z25, Z21
 	VFMADD231PS  Z28, Z26, Z22
 	VFMADD231PS  Z28, Z27, Z23
-	ADDQ         $+256, CX
+	ADDQ         $+256, R9
 	ADDQ         $+4, R10
 	SUBQ         $+1, R11
-	JNE          repeat92
-	MOVQ         4472(SP), CX
+	JNE          repeat139
+	MOVQ         712(SP), CX
+	MOVQ         728(SP), DX
+	MOVQ         600(SP), BX
 	VBROADCASTSS (CX), Z28
-	MOVQ         offsets_len+104(FP), CX
-	CMPQ         4480(SP), CX
-	JEQ          skip94
-	MOVQ         4184(SP), CX
-	VMOVUPS      (CX), Z24
+	CMPQ         DX, block+192(FP)
+	JEQ          skip141
+	VMOVUPS      (BX), Z24
 	VCMPPS       $0x1e, Z24, Z0, K2
 	VMOVUPS.Z    Z28, K2, Z25
 	VMAXPS       Z24, Z0, Z0
-	VMOVUPS      Z0, (CX)
-	VMOVUPS      64(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z25, Z0
-	VMOVUPS      Z0, 64(CX)
-	VMOVUPS      128(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z1, K2
 	VMOVUPS.Z    Z28, K2, Z24
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 128(CX)
-	VMOVUPS      192(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z24, Z0
-	VMOVUPS      Z0, 192(CX)
-	VMOVUPS      256(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z2, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z2, Z0
-	VMOVUPS      Z0, 256(CX)
-	VMOVUPS      320(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 320(CX)
-	VMOVUPS      384(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z3, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z3, Z0
-	VMOVUPS      Z0, 384(CX)
-	VMOVUPS      448(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 448(CX)
-	VMOVUPS      512(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end140
+
+skip141:
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z1, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z2, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z3, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end140:
+	SUBQ    $+1, DX
+	JNE     skip142
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip142:
+	VBROADCASTSS 4(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip144
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z4, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z4, Z0
-	VMOVUPS      Z0, 512(CX)
-	VMOVUPS      576(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 576(CX)
-	VMOVUPS      640(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z5, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z5, Z0
-	VMOVUPS      Z0, 640(CX)
-	VMOVUPS      704(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 704(CX)
-	VMOVUPS      768(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z6, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z6, Z0
-	VMOVUPS      Z0, 768(CX)
-	VMOVUPS      832(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 832(CX)
-	VMOVUPS      896(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z7, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z7, Z0
-	VMOVUPS      Z0, 896(CX)
-	VMOVUPS      960(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 960(CX)
-	VMOVUPS      1024(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end143
+
+skip144:
+	VMOVUPS Z4, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z5, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z6, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z7, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end143:
+	SUBQ    $+1, DX
+	JNE     skip145
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip145:
+	VBROADCASTSS 8(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip147
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z8, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z8, Z0
-	VMOVUPS      Z0, 1024(CX)
-	VMOVUPS      1088(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1088(CX)
-	VMOVUPS      1152(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z9, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z9, Z0
-	VMOVUPS      Z0, 1152(CX)
-	VMOVUPS      1216(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1216(CX)
-	VMOVUPS      1280(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z10, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z10, Z0
-	VMOVUPS      Z0, 1280(CX)
-	VMOVUPS      1344(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1344(CX)
-	VMOVUPS      1408(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z11, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z11, Z0
-	VMOVUPS      Z0, 1408(CX)
-	VMOVUPS      1472(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1472(CX)
-	VMOVUPS      1536(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end146
+
+skip147:
+	VMOVUPS Z8, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z9, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z10, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z11, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end146:
+	SUBQ    $+1, DX
+	JNE     skip148
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip148:
+	VBROADCASTSS 12(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip150
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z12, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z12, Z0
-	VMOVUPS      Z0, 1536(CX)
-	VMOVUPS      1600(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1600(CX)
-	VMOVUPS      1664(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z13, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z13, Z0
-	VMOVUPS      Z0, 1664(CX)
-	VMOVUPS      1728(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1728(CX)
-	VMOVUPS      1792(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z14, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z14, Z0
-	VMOVUPS      Z0, 1792(CX)
-	VMOVUPS      1856(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1856(CX)
-	VMOVUPS      1920(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z15, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z15, Z0
-	VMOVUPS      Z0, 1920(CX)
-	VMOVUPS      1984(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 1984(CX)
-	VMOVUPS      2048(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end149
+
+skip150:
+	VMOVUPS Z12, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z13, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z14, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z15, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end149:
+	SUBQ    $+1, DX
+	JNE     skip151
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip151:
+	VBROADCASTSS 16(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip153
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z16, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z16, Z0
-	VMOVUPS      Z0, 2048(CX)
-	VMOVUPS      2112(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2112(CX)
-	VMOVUPS      2176(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z17, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z17, Z0
-	VMOVUPS      Z0, 2176(CX)
-	VMOVUPS      2240(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2240(CX)
-	VMOVUPS      2304(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z18, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z18, Z0
-	VMOVUPS      Z0, 2304(CX)
-	VMOVUPS      2368(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2368(CX)
-	VMOVUPS      2432(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z19, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z19, Z0
-	VMOVUPS      Z0, 2432(CX)
-	VMOVUPS      2496(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2496(CX)
-	VMOVUPS      2560(CX), Z0
+	VMOVUPS      Z0, 448(BX)
+	JMP          end152
+
+skip153:
+	VMOVUPS Z16, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z17, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z18, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z19, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end152:
+	SUBQ    $+1, DX
+	JNE     skip154
+	MOVQ    696(SP), DX
+	VMOVUPS (BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 696(SP)
+	MOVQ    704(SP), DX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (DX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(DX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(DX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (DX)(AX*1)
+	MOVQ    (SP), DX
+	ADDQ    DX, 704(SP)
+	MOVQ    block+192(FP), DX
+
+skip154:
+	VBROADCASTSS 20(CX), Z28
+	CMPQ         DX, block+192(FP)
+	JEQ          skip156
+	VMOVUPS      (BX), Z0
 	VCMPPS       $0x1e, Z0, Z20, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z20, Z0
-	VMOVUPS      Z0, 2560(CX)
-	VMOVUPS      2624(CX), Z0
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      64(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2624(CX)
-	VMOVUPS      2688(CX), Z0
+	VMOVUPS      Z0, 64(BX)
+	VMOVUPS      128(BX), Z0
 	VCMPPS       $0x1e, Z0, Z21, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z21, Z0
-	VMOVUPS      Z0, 2688(CX)
-	VMOVUPS      2752(CX), Z0
+	VMOVUPS      Z0, 128(BX)
+	VMOVUPS      192(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2752(CX)
-	VMOVUPS      2816(CX), Z0
+	VMOVUPS      Z0, 192(BX)
+	VMOVUPS      256(BX), Z0
 	VCMPPS       $0x1e, Z0, Z22, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z22, Z0
-	VMOVUPS      Z0, 2816(CX)
-	VMOVUPS      2880(CX), Z0
+	VMOVUPS      Z0, 256(BX)
+	VMOVUPS      320(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 2880(CX)
-	VMOVUPS      2944(CX), Z0
+	VMOVUPS      Z0, 320(BX)
+	VMOVUPS      384(BX), Z0
 	VCMPPS       $0x1e, Z0, Z23, K2
 	VMOVUPS.Z    Z28, K2, Z1
 	VMAXPS       Z0, Z23, Z0
-	VMOVUPS      Z0, 2944(CX)
-	VMOVUPS      3008(CX), Z0
+	VMOVUPS      Z0, 384(BX)
+	VMOVUPS      448(BX), Z0
 	VMAXPS       Z0, Z1, Z0
-	VMOVUPS      Z0, 3008(CX)
-	JMP          end93
+	VMOVUPS      Z0, 448(BX)
+	JMP          end155
 
-skip94:
-	MOVQ    4184(SP), CX
+skip156:
+	VMOVUPS Z20, (BX)
+	VMOVUPS Z28, 64(BX)
+	VMOVUPS Z21, 128(BX)
+	VMOVUPS Z28, 192(BX)
+	VMOVUPS Z22, 256(BX)
+	VMOVUPS Z28, 320(BX)
+	VMOVUPS Z23, 384(BX)
+	VMOVUPS Z28, 448(BX)
+
+end155:
+	SUBQ    $+1, DX
+	JNE     skip157
+	MOVQ    696(SP), CX
+	VMOVUPS (BX), Z0
 	VMOVUPS Z0, (CX)
-	VMOVUPS Z28, 64(CX)
-	VMOVUPS Z1, 128(CX)
-	VMOVUPS Z28, 192(CX)
-	VMOVUPS Z2, 256(CX)
-	VMOVUPS Z28, 320(CX)
-	VMOVUPS Z3, 384(CX)
-	VMOVUPS Z28, 448(CX)
-	VMOVUPS Z4, 512(CX)
-	VMOVUPS Z28, 576(CX)
-	VMOVUPS Z5, 640(CX)
-	VMOVUPS Z28, 704(CX)
-	VMOVUPS Z6, 768(CX)
-	VMOVUPS Z28, 832(CX)
-	VMOVUPS Z7, 896(CX)
-	VMOVUPS Z28, 960(CX)
-	VMOVUPS Z8, 1024(CX)
-	VMOVUPS Z28, 1088(CX)
-	VMOVUPS Z9, 1152(CX)
-	VMOVUPS Z28, 1216(CX)
-	VMOVUPS Z10, 1280(CX)
-	VMOVUPS Z28, 1344(CX)
-	VMOVUPS Z11, 1408(CX)
-	VMOVUPS Z28, 1472(CX)
-	VMOVUPS Z12, 1536(CX)
-	VMOVUPS Z28, 1600(CX)
-	VMOVUPS Z13, 1664(CX)
-	VMOVUPS Z28, 1728(CX)
-	VMOVUPS Z14, 1792(CX)
-	VMOVUPS Z28, 1856(CX)
-	VMOVUPS Z15, 1920(CX)
-	VMOVUPS Z28, 1984(CX)
-	VMOVUPS Z16, 2048(CX)
-	VMOVUPS Z28, 2112(CX)
-	VMOVUPS Z17, 2176(CX)
-	VMOVUPS Z28, 2240(CX)
-	VMOVUPS Z18, 2304(CX)
-	VMOVUPS Z28, 2368(CX)
-	VMOVUPS Z19, 2432(CX)
-	VMOVUPS Z28, 2496(CX)
-	VMOVUPS Z20, 2560(CX)
-	VMOVUPS Z28, 2624(CX)
-	VMOVUPS Z21, 2688(CX)
-	VMOVUPS Z28, 2752(CX)
-	VMOVUPS Z22, 2816(CX)
-	VMOVUPS Z28, 2880(CX)
-	VMOVUPS Z23, 2944(CX)
-	VMOVUPS Z28, 3008(CX)
+	VMOVUPS 128(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 256(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 384(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 696(SP)
+	MOVQ    704(SP), CX
+	VMOVUPS 64(BX), Z0
+	VMOVUPS Z0, (CX)
+	VMOVUPS 192(BX), Z0
+	VMOVUPS Z0, 64(CX)
+	VMOVUPS 320(BX), Z0
+	VMOVUPS Z0, 128(CX)
+	VMOVUPS 448(BX), Z0
+	VMOVUPS Z0, (CX)(AX*1)
+	MOVQ    (SP), CX
+	ADDQ    CX, 704(SP)
+	MOVQ    block+192(FP), DX
 
-end93:
-	ADDQ         $+4, 4472(SP)
-	SUBQ         $+1, 4480(SP)
-	JNE          repeat90
-	MOVQ         4184(SP), CX
-	MOVQ         4408(SP), DX
-	MOVQ         4392(SP), BX
-	MOVQ         4400(SP), SI
-	VBROADCASTSS (DX), Z0
-	VMOVUPS      (CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      128(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      256(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      384(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       64(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       192(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       320(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       448(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 4(DX), Z0
-	VMOVUPS      512(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      640(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      768(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      896(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       576(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       704(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       832(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       960(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 8(DX), Z0
-	VMOVUPS      1024(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1152(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1280(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      1408(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1088(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1216(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1344(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       1472(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 12(DX), Z0
-	VMOVUPS      1536(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      1664(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      1792(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      1920(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       1600(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       1728(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       1856(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       1984(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 16(DX), Z0
-	VMOVUPS      2048(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      2176(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      2304(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      2432(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       2112(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       2240(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       2368(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       2496(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	VBROADCASTSS 20(DX), Z0
-	VMOVUPS      2560(CX), Z1
-	VMOVUPS      Z1, (BX)
-	VMOVUPS      2688(CX), Z1
-	VMOVUPS      Z1, 64(BX)
-	VMOVUPS      2816(CX), Z1
-	VMOVUPS      Z1, 128(BX)
-	VMOVUPS      2944(CX), Z1
-	VMOVUPS      Z1, (BX)(AX*1)
-	VADDPS       2624(CX), Z0, Z1
-	VMOVUPS      Z1, (SI)
-	VADDPS       2752(CX), Z0, Z1
-	VMOVUPS      Z1, 64(SI)
-	VADDPS       2880(CX), Z0, Z1
-	VMOVUPS      Z1, 128(SI)
-	VADDPS       3008(CX), Z0, Z0
-	VMOVUPS      Z0, (SI)(AX*1)
-	ADDQ         (SP), BX
-	ADDQ         (SP), SI
-	MOVQ         BX, 4392(SP)
-	MOVQ         SI, 4400(SP)
-	ADDQ         $+24, 4408(SP)
-	SUBQ         $+6, 4416(SP)
+skip157:
+	MOVQ DX, 728(SP)
+	ADDQ $+24, 712(SP)
+	SUBQ $+6, 720(SP)
 
-end83:
-end69:
-	JNE group68
+end122:
+end115:
+	JNE group114
 
-end37:
+end60:
 end7:
 	ADDQ $+64, AX
-	ADDQ AX, 4192(SP)
-	MOVQ n+216(FP), AX
+	ADDQ AX, 608(SP)
+	MOVQ n+200(FP), AX
 	SHLQ $0x02, AX
-	CMPQ 4192(SP), AX
+	CMPQ 608(SP), AX
 	JLT  panel1
 	JMP  end2
 
 skip3:
-	CMPQ  n+216(FP), $+8
-	JLE   skip96
-	MOVQ  n+216(FP), AX
+	CMPQ  n+200(FP), $+8
+	JLE   skip159
+	MOVQ  n+200(FP), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVW CX, K1
 	MOVQ  best_base+0(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4488(SP)
+	ADDQ  608(SP), AX
+	MOVQ  AX, 736(SP)
 	MOVQ  winners_base+24(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4496(SP)
-	MOVQ  corners_base+72(FP), AX
-	MOVQ  AX, 4504(SP)
-	MOVQ  corners_len+80(FP), AX
-	MOVQ  AX, 4512(SP)
-	MOVQ  b_base+144(FP), AX
-	ADDQ  4192(SP), AX
+	ADDQ  608(SP), AX
+	MOVQ  AX, 744(SP)
+	MOVQ  pixels_base+72(FP), AX
+	MOVQ  AX, 752(SP)
+	MOVQ  pixels_len+80(FP), AX
+	MOVQ  AX, 760(SP)
+	MOVQ  block+192(FP), AX
+	MOVQ  AX, 768(SP)
+	MOVQ  b_base+120(FP), AX
+	ADDQ  608(SP), AX
 	MOVQ  16(SP), CX
-	MOVQ  places_len+128(FP), DX
+	MOVQ  places_len+104(FP), DX
 
-repeat97:
+repeat160:
 	VMOVUPS.Z (AX), K1, Z0
 	VMOVUPS   Z0, (CX)
 	ADDQ      (SP), AX
 	ADDQ      $+64, CX
 	SUBQ      $+1, DX
-	JNE       repeat97
+	JNE       repeat160
 
-group98:
-	CMPQ 4512(SP), $+4
-	JGE  skip100
-	CMPQ 4512(SP), $+2
-	JGE  skip102
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4520(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4528(SP)
-
-repeat103:
+group161:
+	CMPQ      760(SP), $+4
+	JGE       skip163
 	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip104
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip164
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Z0
 
-skip104:
-	MOVQ        4520(SP), AX
+skip164:
+	MOVQ        752(SP), AX
 	VCVTTSS2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
-repeat105:
+repeat165:
 	MOVLQSX          (DX), SI
-	VMOVUPS          (AX), Z1
-	VFMADD231PS.BCST (CX)(SI*4), Z1, Z0
-	ADDQ             $+64, AX
+	VMOVUPS          (CX), Z1
+	VFMADD231PS.BCST (AX)(SI*4), Z1, Z0
+	ADDQ             $+64, CX
 	ADDQ             $+4, DX
 	SUBQ             $+1, BX
-	JNE              repeat105
-	MOVQ             4520(SP), AX
+	JNE              repeat165
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Z2
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4528(SP), AX
-	JEQ              skip107
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Z1
+	CMPQ             CX, block+192(FP)
+	JEQ              skip167
+	VMOVUPS          (DX), Z1
 	VCMPPS           $0x1e, Z1, Z0, K2
 	VMOVUPS.Z        Z2, K2, Z2
 	VMAXPS           Z1, Z0, Z0
-	VMOVUPS          Z0, (AX)
-	VMOVUPS          64(AX), Z0
+	VMOVUPS          Z0, (DX)
+	VMOVUPS          64(DX), Z0
 	VMAXPS           Z0, Z2, Z0
-	VMOVUPS          Z0, 64(AX)
-	JMP              end106
+	VMOVUPS          Z0, 64(DX)
+	JMP              end166
 
-skip107:
-	MOVQ    4184(SP), AX
+skip167:
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z2, 64(DX)
+
+end166:
+	SUBQ    $+1, CX
+	JNE     skip168
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000010, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip170
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
 	VMOVUPS Z0, (AX)
-	VMOVUPS Z2, 64(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end169
 
-end106:
-	ADDQ         $+4, 4520(SP)
-	SUBQ         $+1, 4528(SP)
-	JNE          repeat103
-	CMPQ         4512(SP), $+17
-	JLT          skip109
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+4, 4504(SP)
-	JMP          end108
+skip170:
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip109:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+4, 4504(SP)
+end169:
+	MOVQ block+192(FP), CX
 
-end108:
-	SUBQ $+1, 4512(SP)
-	JMP  end101
+skip168:
+	MOVQ CX, 768(SP)
+	ADDQ $+4, 752(SP)
+	SUBQ $+1, 760(SP)
+	JMP  end162
 
-skip102:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4536(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4544(SP)
-
-repeat110:
+skip163:
+	CMPQ      760(SP), $+8
+	JGE       skip172
 	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip111
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip173
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Z0
 
-skip111:
-	VMOVUPS     Z0, Z1
-	MOVQ        4536(SP), AX
-	VCVTTSS2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat112:
-	MOVLQSX          (BX), DI
-	VMOVUPS          (AX), Z2
-	VFMADD231PS.BCST (DX)(DI*4), Z2, Z0
-	VFMADD231PS.BCST (CX)(DI*4), Z2, Z1
-	ADDQ             $+64, AX
-	ADDQ             $+4, BX
-	SUBQ             $+1, SI
-	JNE              repeat112
-	MOVQ             4536(SP), AX
-	VBROADCASTSS     (AX), Z3
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4544(SP), AX
-	JEQ              skip114
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Z2
-	VCMPPS           $0x1e, Z2, Z0, K2
-	VMOVUPS.Z        Z3, K2, Z4
-	VMAXPS           Z2, Z0, Z0
-	VMOVUPS          Z0, (AX)
-	VMOVUPS          64(AX), Z0
-	VMAXPS           Z0, Z4, Z0
-	VMOVUPS          Z0, 64(AX)
-	VMOVUPS          128(AX), Z0
-	VCMPPS           $0x1e, Z0, Z1, K2
-	VMOVUPS.Z        Z3, K2, Z2
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 128(AX)
-	VMOVUPS          192(AX), Z0
-	VMAXPS           Z0, Z2, Z0
-	VMOVUPS          Z0, 192(AX)
-	JMP              end113
-
-skip114:
-	MOVQ    4184(SP), AX
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z3, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS Z3, 192(AX)
-
-end113:
-	ADDQ         $+4, 4536(SP)
-	SUBQ         $+1, 4544(SP)
-	JNE          repeat110
-	CMPQ         4512(SP), $+18
-	JLT          skip116
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+8, 4504(SP)
-	JMP          end115
-
-skip116:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+8, 4504(SP)
-
-end115:
-	SUBQ $+2, 4512(SP)
-
-end101:
-	JMP end99
-
-skip100:
-	CMPQ 4512(SP), $+8
-	JGE  skip118
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4552(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4560(SP)
-
-repeat119:
-	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip120
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
-	VMOVUPS.Z (AX), K1, Z0
-
-skip120:
+skip173:
 	VMOVUPS     Z0, Z1
 	VMOVUPS     Z0, Z2
 	VMOVUPS     Z0, Z3
-	MOVQ        4552(SP), AX
-	VCVTTSS2SIQ (AX), AX
+	MOVQ        752(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
 
-repeat121:
+repeat174:
 	MOVLQSX          (DI), R9
-	VMOVUPS          (AX), Z4
-	VFMADD231PS.BCST (DX)(R9*4), Z4, Z0
-	VFMADD231PS.BCST (BX)(R9*4), Z4, Z1
-	VFMADD231PS.BCST (SI)(R9*4), Z4, Z2
-	VFMADD231PS.BCST (CX)(R9*4), Z4, Z3
-	ADDQ             $+64, AX
+	VMOVUPS          (SI), Z4
+	VFMADD231PS.BCST (CX)(R9*4), Z4, Z0
+	VFMADD231PS.BCST (DX)(R9*4), Z4, Z1
+	VFMADD231PS.BCST (BX)(R9*4), Z4, Z2
+	VFMADD231PS.BCST (AX)(R9*4), Z4, Z3
+	ADDQ             $+64, SI
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat121
-	MOVQ             4552(SP), AX
+	JNE              repeat174
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Z5
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4560(SP), AX
-	JEQ              skip123
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Z4
+	CMPQ             CX, block+192(FP)
+	JEQ              skip176
+	VMOVUPS          (DX), Z4
 	VCMPPS           $0x1e, Z4, Z0, K2
-	VMOVUPS.Z        Z5, K2, Z6
+	VMOVUPS.Z        Z5, K2, Z5
 	VMAXPS           Z4, Z0, Z0
-	VMOVUPS          Z0, (AX)
-	VMOVUPS          64(AX), Z0
-	VMAXPS           Z0, Z6, Z0
-	VMOVUPS          Z0, 64(AX)
-	VMOVUPS          128(AX), Z0
-	VCMPPS           $0x1e, Z0, Z1, K2
-	VMOVUPS.Z        Z5, K2, Z4
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 128(AX)
-	VMOVUPS          192(AX), Z0
-	VMAXPS           Z0, Z4, Z0
-	VMOVUPS          Z0, 192(AX)
-	VMOVUPS          256(AX), Z0
-	VCMPPS           $0x1e, Z0, Z2, K2
-	VMOVUPS.Z        Z5, K2, Z1
-	VMAXPS           Z0, Z2, Z0
-	VMOVUPS          Z0, 256(AX)
-	VMOVUPS          320(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 320(AX)
-	VMOVUPS          384(AX), Z0
-	VCMPPS           $0x1e, Z0, Z3, K2
-	VMOVUPS.Z        Z5, K2, Z1
-	VMAXPS           Z0, Z3, Z0
-	VMOVUPS          Z0, 384(AX)
-	VMOVUPS          448(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 448(AX)
-	JMP              end122
+	VMOVUPS          Z0, (DX)
+	VMOVUPS          64(DX), Z0
+	VMAXPS           Z0, Z5, Z0
+	VMOVUPS          Z0, 64(DX)
+	JMP              end175
 
-skip123:
-	MOVQ    4184(SP), AX
+skip176:
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z5, 64(DX)
+
+end175:
+	SUBQ    $+1, CX
+	JNE     skip177
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip179
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end178
+
+skip179:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end178:
+	MOVQ block+192(FP), CX
+
+skip177:
+	VBROADCASTSS 4(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip181
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z5, K2, Z4
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end180
+
+skip181:
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z5, 64(DX)
+
+end180:
+	SUBQ    $+1, CX
+	JNE     skip182
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip184
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end183
+
+skip184:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end183:
+	MOVQ block+192(FP), CX
+
+skip182:
+	VBROADCASTSS 8(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip186
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z5, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end185
+
+skip186:
+	VMOVUPS Z2, (DX)
+	VMOVUPS Z5, 64(DX)
+
+end185:
+	SUBQ    $+1, CX
+	JNE     skip187
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip189
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end188
+
+skip189:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end188:
+	MOVQ block+192(FP), CX
+
+skip187:
+	VBROADCASTSS 12(AX), Z5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip191
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z5, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end190
+
+skip191:
+	VMOVUPS Z3, (DX)
+	VMOVUPS Z5, 64(DX)
+
+end190:
+	SUBQ    $+1, CX
+	JNE     skip192
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000010, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip194
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
 	VMOVUPS Z0, (AX)
-	VMOVUPS Z5, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS Z5, 192(AX)
-	VMOVUPS Z2, 256(AX)
-	VMOVUPS Z5, 320(AX)
-	VMOVUPS Z3, 384(AX)
-	VMOVUPS Z5, 448(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end193
 
-end122:
-	ADDQ         $+4, 4552(SP)
-	SUBQ         $+1, 4560(SP)
-	JNE          repeat119
-	CMPQ         4512(SP), $+20
-	JLT          skip125
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      256(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       320(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      384(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       448(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+16, 4504(SP)
-	JMP          end124
+skip194:
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip125:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      256(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       320(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      384(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       448(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+16, 4504(SP)
+end193:
+	MOVQ block+192(FP), CX
 
-end124:
-	SUBQ $+4, 4512(SP)
-	JMP  end117
+skip192:
+	MOVQ CX, 768(SP)
+	ADDQ $+16, 752(SP)
+	SUBQ $+4, 760(SP)
+	JMP  end171
 
-skip118:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4568(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4576(SP)
-
-repeat126:
+skip172:
 	VXORPS    Z0, Z0, Z0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip127
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip195
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Z0
 
-skip127:
+skip195:
 	VMOVUPS     Z0, Z1
 	VMOVUPS     Z0, Z2
 	VMOVUPS     Z0, Z3
@@ -87221,750 +86929,875 @@ skip127:
 	VMOVUPS     Z0, Z5
 	VMOVUPS     Z0, Z6
 	VMOVUPS     Z0, Z7
-	MOVQ        4568(SP), AX
-	VCVTTSS2SIQ (AX), AX
+	MOVQ        752(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 16(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 20(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 24(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSS2SIQ 28(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4504(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSS2SIQ 16(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSS2SIQ 20(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSS2SIQ 24(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSS2SIQ 28(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat128:
+repeat196:
 	MOVLQSX          (R11), R13
-	VMOVUPS          (AX), Z8
-	VFMADD231PS.BCST (DX)(R13*4), Z8, Z0
-	VFMADD231PS.BCST (BX)(R13*4), Z8, Z1
-	VFMADD231PS.BCST (SI)(R13*4), Z8, Z2
-	VFMADD231PS.BCST (DI)(R13*4), Z8, Z3
-	VFMADD231PS.BCST (R8)(R13*4), Z8, Z4
-	VFMADD231PS.BCST (R9)(R13*4), Z8, Z5
-	VFMADD231PS.BCST (R10)(R13*4), Z8, Z6
-	VFMADD231PS.BCST (CX)(R13*4), Z8, Z7
-	ADDQ             $+64, AX
+	VMOVUPS          (R10), Z8
+	VFMADD231PS.BCST (CX)(R13*4), Z8, Z0
+	VFMADD231PS.BCST (DX)(R13*4), Z8, Z1
+	VFMADD231PS.BCST (BX)(R13*4), Z8, Z2
+	VFMADD231PS.BCST (SI)(R13*4), Z8, Z3
+	VFMADD231PS.BCST (DI)(R13*4), Z8, Z4
+	VFMADD231PS.BCST (R8)(R13*4), Z8, Z5
+	VFMADD231PS.BCST (R9)(R13*4), Z8, Z6
+	VFMADD231PS.BCST (AX)(R13*4), Z8, Z7
+	ADDQ             $+64, R10
 	ADDQ             $+4, R11
 	SUBQ             $+1, R12
-	JNE              repeat128
-	MOVQ             4568(SP), AX
+	JNE              repeat196
+	MOVQ             752(SP), AX
+	MOVQ             768(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Z9
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4576(SP), AX
-	JEQ              skip130
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Z8
+	CMPQ             CX, block+192(FP)
+	JEQ              skip198
+	VMOVUPS          (DX), Z8
 	VCMPPS           $0x1e, Z8, Z0, K2
-	VMOVUPS.Z        Z9, K2, Z10
+	VMOVUPS.Z        Z9, K2, Z9
 	VMAXPS           Z8, Z0, Z0
-	VMOVUPS          Z0, (AX)
-	VMOVUPS          64(AX), Z0
-	VMAXPS           Z0, Z10, Z0
-	VMOVUPS          Z0, 64(AX)
-	VMOVUPS          128(AX), Z0
-	VCMPPS           $0x1e, Z0, Z1, K2
-	VMOVUPS.Z        Z9, K2, Z8
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 128(AX)
-	VMOVUPS          192(AX), Z0
-	VMAXPS           Z0, Z8, Z0
-	VMOVUPS          Z0, 192(AX)
-	VMOVUPS          256(AX), Z0
-	VCMPPS           $0x1e, Z0, Z2, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z2, Z0
-	VMOVUPS          Z0, 256(AX)
-	VMOVUPS          320(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 320(AX)
-	VMOVUPS          384(AX), Z0
-	VCMPPS           $0x1e, Z0, Z3, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z3, Z0
-	VMOVUPS          Z0, 384(AX)
-	VMOVUPS          448(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 448(AX)
-	VMOVUPS          512(AX), Z0
-	VCMPPS           $0x1e, Z0, Z4, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z4, Z0
-	VMOVUPS          Z0, 512(AX)
-	VMOVUPS          576(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 576(AX)
-	VMOVUPS          640(AX), Z0
-	VCMPPS           $0x1e, Z0, Z5, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z5, Z0
-	VMOVUPS          Z0, 640(AX)
-	VMOVUPS          704(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 704(AX)
-	VMOVUPS          768(AX), Z0
-	VCMPPS           $0x1e, Z0, Z6, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z6, Z0
-	VMOVUPS          Z0, 768(AX)
-	VMOVUPS          832(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 832(AX)
-	VMOVUPS          896(AX), Z0
-	VCMPPS           $0x1e, Z0, Z7, K2
-	VMOVUPS.Z        Z9, K2, Z1
-	VMAXPS           Z0, Z7, Z0
-	VMOVUPS          Z0, 896(AX)
-	VMOVUPS          960(AX), Z0
-	VMAXPS           Z0, Z1, Z0
-	VMOVUPS          Z0, 960(AX)
-	JMP              end129
+	VMOVUPS          Z0, (DX)
+	VMOVUPS          64(DX), Z0
+	VMAXPS           Z0, Z9, Z0
+	VMOVUPS          Z0, 64(DX)
+	JMP              end197
 
-skip130:
-	MOVQ    4184(SP), AX
+skip198:
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end197:
+	SUBQ    $+1, CX
+	JNE     skip199
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip201
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end200
+
+skip201:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end200:
+	MOVQ block+192(FP), CX
+
+skip199:
+	VBROADCASTSS 4(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip203
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z1, K2
+	VMOVUPS.Z    Z9, K2, Z8
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z8, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end202
+
+skip203:
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end202:
+	SUBQ    $+1, CX
+	JNE     skip204
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip206
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end205
+
+skip206:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end205:
+	MOVQ block+192(FP), CX
+
+skip204:
+	VBROADCASTSS 8(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip208
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z2, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z2, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end207
+
+skip208:
+	VMOVUPS Z2, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end207:
+	SUBQ    $+1, CX
+	JNE     skip209
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip211
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end210
+
+skip211:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end210:
+	MOVQ block+192(FP), CX
+
+skip209:
+	VBROADCASTSS 12(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip213
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z3, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z3, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end212
+
+skip213:
+	VMOVUPS Z3, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end212:
+	SUBQ    $+1, CX
+	JNE     skip214
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip216
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end215
+
+skip216:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end215:
+	MOVQ block+192(FP), CX
+
+skip214:
+	VBROADCASTSS 16(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip218
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z4, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z4, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end217
+
+skip218:
+	VMOVUPS Z4, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end217:
+	SUBQ    $+1, CX
+	JNE     skip219
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip221
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end220
+
+skip221:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end220:
+	MOVQ block+192(FP), CX
+
+skip219:
+	VBROADCASTSS 20(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip223
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z5, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z5, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end222
+
+skip223:
+	VMOVUPS Z5, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end222:
+	SUBQ    $+1, CX
+	JNE     skip224
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip226
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end225
+
+skip226:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end225:
+	MOVQ block+192(FP), CX
+
+skip224:
+	VBROADCASTSS 24(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip228
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z6, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z6, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end227
+
+skip228:
+	VMOVUPS Z6, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end227:
+	SUBQ    $+1, CX
+	JNE     skip229
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000010, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 760(SP)
+	JGT     skip231
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+	JMP     end230
+
+skip231:
+	MOVQ    736(SP), CX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 736(SP)
+	MOVQ    744(SP), CX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 744(SP)
+
+end230:
+	MOVQ block+192(FP), CX
+
+skip229:
+	VBROADCASTSS 28(AX), Z9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip233
+	VMOVUPS      (DX), Z0
+	VCMPPS       $0x1e, Z0, Z7, K2
+	VMOVUPS.Z    Z9, K2, Z1
+	VMAXPS       Z0, Z7, Z0
+	VMOVUPS      Z0, (DX)
+	VMOVUPS      64(DX), Z0
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, 64(DX)
+	JMP          end232
+
+skip233:
+	VMOVUPS Z7, (DX)
+	VMOVUPS Z9, 64(DX)
+
+end232:
+	SUBQ    $+1, CX
+	JNE     skip234
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000010, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 760(SP)
+	JGT     skip236
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
 	VMOVUPS Z0, (AX)
-	VMOVUPS Z9, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS Z9, 192(AX)
-	VMOVUPS Z2, 256(AX)
-	VMOVUPS Z9, 320(AX)
-	VMOVUPS Z3, 384(AX)
-	VMOVUPS Z9, 448(AX)
-	VMOVUPS Z4, 512(AX)
-	VMOVUPS Z9, 576(AX)
-	VMOVUPS Z5, 640(AX)
-	VMOVUPS Z9, 704(AX)
-	VMOVUPS Z6, 768(AX)
-	VMOVUPS Z9, 832(AX)
-	VMOVUPS Z7, 896(AX)
-	VMOVUPS Z9, 960(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
+	JMP     end235
 
-end129:
-	ADDQ         $+4, 4568(SP)
-	SUBQ         $+1, 4576(SP)
-	JNE          repeat126
-	CMPQ         4512(SP), $+24
-	JLT          skip132
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      256(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       320(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      384(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       448(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      512(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       576(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      640(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       704(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      768(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       832(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      896(AX), Z1
-	VMOVUPS      Z1, (DX)
-	VADDPS       960(AX), Z0, Z0
-	VMOVUPS      Z0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+32, 4504(SP)
-	JMP          end131
+skip236:
+	MOVQ    736(SP), AX
+	VMOVUPS (DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 736(SP)
+	MOVQ    744(SP), AX
+	VMOVUPS 64(DX), Z0
+	VMOVUPS Z0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 744(SP)
 
-skip132:
-	MOVQ         4184(SP), AX
-	MOVQ         4504(SP), CX
-	MOVQ         4488(SP), DX
-	MOVQ         4496(SP), BX
-	VBROADCASTSS (CX), Z0
-	VMOVUPS      (AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       64(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Z0
-	VMOVUPS      128(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       192(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Z0
-	VMOVUPS      256(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       320(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Z0
-	VMOVUPS      384(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       448(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Z0
-	VMOVUPS      512(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       576(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Z0
-	VMOVUPS      640(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       704(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Z0
-	VMOVUPS      768(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       832(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Z0
-	VMOVUPS      896(AX), Z1
-	VMOVUPS      Z1, K1, (DX)
-	VADDPS       960(AX), Z0, Z0
-	VMOVUPS      Z0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4488(SP)
-	MOVQ         BX, 4496(SP)
-	ADDQ         $+32, 4504(SP)
+end235:
+	MOVQ block+192(FP), CX
 
-end131:
-	SUBQ $+8, 4512(SP)
+skip234:
+	MOVQ CX, 768(SP)
+	ADDQ $+32, 752(SP)
+	SUBQ $+8, 760(SP)
 
-end117:
-end99:
-	JNE group98
-	JMP end95
+end171:
+end162:
+	JNE group161
+	JMP end158
 
-skip96:
-	MOVQ  n+216(FP), AX
+skip159:
+	MOVQ  n+200(FP), AX
 	MOVQ  $-1, CX
 	BZHIQ AX, CX, CX
 	KMOVW CX, K1
 	MOVQ  best_base+0(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4584(SP)
+	ADDQ  608(SP), AX
+	MOVQ  AX, 776(SP)
 	MOVQ  winners_base+24(FP), AX
-	ADDQ  4192(SP), AX
-	MOVQ  AX, 4592(SP)
-	MOVQ  corners_base+72(FP), AX
-	MOVQ  AX, 4600(SP)
-	MOVQ  corners_len+80(FP), AX
-	MOVQ  AX, 4608(SP)
-	MOVQ  b_base+144(FP), AX
-	ADDQ  4192(SP), AX
+	ADDQ  608(SP), AX
+	MOVQ  AX, 784(SP)
+	MOVQ  pixels_base+72(FP), AX
+	MOVQ  AX, 792(SP)
+	MOVQ  pixels_len+80(FP), AX
+	MOVQ  AX, 800(SP)
+	MOVQ  block+192(FP), AX
+	MOVQ  AX, 808(SP)
+	MOVQ  b_base+120(FP), AX
+	ADDQ  608(SP), AX
 	MOVQ  16(SP), CX
-	MOVQ  places_len+128(FP), DX
+	MOVQ  places_len+104(FP), DX
 
-repeat133:
+repeat237:
 	VMOVUPS.Z (AX), K1, Y0
 	VMOVUPS   Y0, (CX)
 	ADDQ      (SP), AX
 	ADDQ      $+32, CX
 	SUBQ      $+1, DX
-	JNE       repeat133
+	JNE       repeat237
 
-group134:
-	CMPQ 4608(SP), $+4
-	JGE  skip136
-	CMPQ 4608(SP), $+2
-	JGE  skip138
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4616(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4624(SP)
-
-repeat139:
+group238:
+	CMPQ      800(SP), $+4
+	JGE       skip240
 	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip140
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip241
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Y0
 
-skip140:
-	MOVQ        4616(SP), AX
+skip241:
+	MOVQ        792(SP), AX
 	VCVTTSS2SIQ (AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSS2SIQ (CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DX
-	MOVQ        places_len+128(FP), BX
+	MOVQ        16(SP), CX
+	MOVQ        places_base+96(FP), DX
+	MOVQ        places_len+104(FP), BX
 
-repeat141:
+repeat242:
 	MOVLQSX          (DX), SI
-	VMOVUPS          (AX), Y1
-	VFMADD231PS.BCST (CX)(SI*4), Y1, Y0
-	ADDQ             $+32, AX
+	VMOVUPS          (CX), Y1
+	VFMADD231PS.BCST (AX)(SI*4), Y1, Y0
+	ADDQ             $+32, CX
 	ADDQ             $+4, DX
 	SUBQ             $+1, BX
-	JNE              repeat141
-	MOVQ             4616(SP), AX
+	JNE              repeat242
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Y2
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4624(SP), AX
-	JEQ              skip143
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Y1
+	CMPQ             CX, block+192(FP)
+	JEQ              skip244
+	VMOVUPS          (DX), Y1
 	VCMPPS           $0x1e, Y1, Y0, K2
 	VMOVUPS.Z        Y2, K2, Y2
 	VMAXPS           Y1, Y0, Y0
-	VMOVUPS          Y0, (AX)
-	VMOVUPS          32(AX), Y0
+	VMOVUPS          Y0, (DX)
+	VMOVUPS          32(DX), Y0
 	VMAXPS           Y0, Y2, Y0
-	VMOVUPS          Y0, 32(AX)
-	JMP              end142
+	VMOVUPS          Y0, 32(DX)
+	JMP              end243
 
-skip143:
-	MOVQ    4184(SP), AX
+skip244:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y2, 32(DX)
+
+end243:
+	SUBQ    $+1, CX
+	JNE     skip245
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+1, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip247
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
 	VMOVUPS Y0, (AX)
-	VMOVUPS Y2, 32(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end246
 
-end142:
-	ADDQ         $+4, 4616(SP)
-	SUBQ         $+1, 4624(SP)
-	JNE          repeat139
-	CMPQ         4608(SP), $+9
-	JLT          skip145
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+4, 4600(SP)
-	JMP          end144
+skip247:
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip145:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+4, 4600(SP)
+end246:
+	MOVQ block+192(FP), CX
 
-end144:
-	SUBQ $+1, 4608(SP)
-	JMP  end137
+skip245:
+	MOVQ CX, 808(SP)
+	ADDQ $+4, 792(SP)
+	SUBQ $+1, 800(SP)
+	JMP  end239
 
-skip138:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4632(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4640(SP)
-
-repeat146:
+skip240:
+	CMPQ      800(SP), $+8
+	JGE       skip249
 	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip147
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip250
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Y0
 
-skip147:
-	VMOVUPS     Y0, Y1
-	MOVQ        4632(SP), AX
-	VCVTTSS2SIQ (AX), AX
-	IMULQ       8(SP), AX
-	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), BX
-	MOVQ        places_len+128(FP), SI
-
-repeat148:
-	MOVLQSX          (BX), DI
-	VMOVUPS          (AX), Y2
-	VFMADD231PS.BCST (DX)(DI*4), Y2, Y0
-	VFMADD231PS.BCST (CX)(DI*4), Y2, Y1
-	ADDQ             $+32, AX
-	ADDQ             $+4, BX
-	SUBQ             $+1, SI
-	JNE              repeat148
-	MOVQ             4632(SP), AX
-	VBROADCASTSS     (AX), Y3
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4640(SP), AX
-	JEQ              skip150
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Y2
-	VCMPPS           $0x1e, Y2, Y0, K2
-	VMOVUPS.Z        Y3, K2, Y4
-	VMAXPS           Y2, Y0, Y0
-	VMOVUPS          Y0, (AX)
-	VMOVUPS          32(AX), Y0
-	VMAXPS           Y0, Y4, Y0
-	VMOVUPS          Y0, 32(AX)
-	VMOVUPS          64(AX), Y0
-	VCMPPS           $0x1e, Y0, Y1, K2
-	VMOVUPS.Z        Y3, K2, Y2
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 64(AX)
-	VMOVUPS          96(AX), Y0
-	VMAXPS           Y0, Y2, Y0
-	VMOVUPS          Y0, 96(AX)
-	JMP              end149
-
-skip150:
-	MOVQ    4184(SP), AX
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y3, 96(AX)
-
-end149:
-	ADDQ         $+4, 4632(SP)
-	SUBQ         $+1, 4640(SP)
-	JNE          repeat146
-	CMPQ         4608(SP), $+10
-	JLT          skip152
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+8, 4600(SP)
-	JMP          end151
-
-skip152:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+8, 4600(SP)
-
-end151:
-	SUBQ $+2, 4608(SP)
-
-end137:
-	JMP end135
-
-skip136:
-	CMPQ 4608(SP), $+8
-	JGE  skip154
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4648(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4656(SP)
-
-repeat155:
-	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip156
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
-	VMOVUPS.Z (AX), K1, Y0
-
-skip156:
+skip250:
 	VMOVUPS     Y0, Y1
 	VMOVUPS     Y0, Y2
 	VMOVUPS     Y0, Y3
-	MOVQ        4648(SP), AX
-	VCVTTSS2SIQ (AX), AX
+	MOVQ        792(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), DI
-	MOVQ        places_len+128(FP), R8
+	MOVQ        16(SP), SI
+	MOVQ        places_base+96(FP), DI
+	MOVQ        places_len+104(FP), R8
 
-repeat157:
+repeat251:
 	MOVLQSX          (DI), R9
-	VMOVUPS          (AX), Y4
-	VFMADD231PS.BCST (DX)(R9*4), Y4, Y0
-	VFMADD231PS.BCST (BX)(R9*4), Y4, Y1
-	VFMADD231PS.BCST (SI)(R9*4), Y4, Y2
-	VFMADD231PS.BCST (CX)(R9*4), Y4, Y3
-	ADDQ             $+32, AX
+	VMOVUPS          (SI), Y4
+	VFMADD231PS.BCST (CX)(R9*4), Y4, Y0
+	VFMADD231PS.BCST (DX)(R9*4), Y4, Y1
+	VFMADD231PS.BCST (BX)(R9*4), Y4, Y2
+	VFMADD231PS.BCST (AX)(R9*4), Y4, Y3
+	ADDQ             $+32, SI
 	ADDQ             $+4, DI
 	SUBQ             $+1, R8
-	JNE              repeat157
-	MOVQ             4648(SP), AX
+	JNE              repeat251
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Y5
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4656(SP), AX
-	JEQ              skip159
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Y4
+	CMPQ             CX, block+192(FP)
+	JEQ              skip253
+	VMOVUPS          (DX), Y4
 	VCMPPS           $0x1e, Y4, Y0, K2
-	VMOVUPS.Z        Y5, K2, Y6
+	VMOVUPS.Z        Y5, K2, Y5
 	VMAXPS           Y4, Y0, Y0
-	VMOVUPS          Y0, (AX)
-	VMOVUPS          32(AX), Y0
-	VMAXPS           Y0, Y6, Y0
-	VMOVUPS          Y0, 32(AX)
-	VMOVUPS          64(AX), Y0
-	VCMPPS           $0x1e, Y0, Y1, K2
-	VMOVUPS.Z        Y5, K2, Y4
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 64(AX)
-	VMOVUPS          96(AX), Y0
-	VMAXPS           Y0, Y4, Y0
-	VMOVUPS          Y0, 96(AX)
-	VMOVUPS          128(AX), Y0
-	VCMPPS           $0x1e, Y0, Y2, K2
-	VMOVUPS.Z        Y5, K2, Y1
-	VMAXPS           Y0, Y2, Y0
-	VMOVUPS          Y0, 128(AX)
-	VMOVUPS          160(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 160(AX)
-	VMOVUPS          192(AX), Y0
-	VCMPPS           $0x1e, Y0, Y3, K2
-	VMOVUPS.Z        Y5, K2, Y1
-	VMAXPS           Y0, Y3, Y0
-	VMOVUPS          Y0, 192(AX)
-	VMOVUPS          224(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 224(AX)
-	JMP              end158
+	VMOVUPS          Y0, (DX)
+	VMOVUPS          32(DX), Y0
+	VMAXPS           Y0, Y5, Y0
+	VMOVUPS          Y0, 32(DX)
+	JMP              end252
 
-skip159:
-	MOVQ    4184(SP), AX
+skip253:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end252:
+	SUBQ    $+1, CX
+	JNE     skip254
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip256
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end255
+
+skip256:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end255:
+	MOVQ block+192(FP), CX
+
+skip254:
+	VBROADCASTSS 4(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip258
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y1, K2
+	VMOVUPS.Z    Y5, K2, Y4
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end257
+
+skip258:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end257:
+	SUBQ    $+1, CX
+	JNE     skip259
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip261
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end260
+
+skip261:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end260:
+	MOVQ block+192(FP), CX
+
+skip259:
+	VBROADCASTSS 8(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip263
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y2, K2
+	VMOVUPS.Z    Y5, K2, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end262
+
+skip263:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end262:
+	SUBQ    $+1, CX
+	JNE     skip264
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+4, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip266
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end265
+
+skip266:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end265:
+	MOVQ block+192(FP), CX
+
+skip264:
+	VBROADCASTSS 12(AX), Y5
+	CMPQ         CX, block+192(FP)
+	JEQ          skip268
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y3, K2
+	VMOVUPS.Z    Y5, K2, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end267
+
+skip268:
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y5, 32(DX)
+
+end267:
+	SUBQ    $+1, CX
+	JNE     skip269
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+4, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip271
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
 	VMOVUPS Y0, (AX)
-	VMOVUPS Y5, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y5, 96(AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y3, 192(AX)
-	VMOVUPS Y5, 224(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end270
 
-end158:
-	ADDQ         $+4, 4648(SP)
-	SUBQ         $+1, 4656(SP)
-	JNE          repeat155
-	CMPQ         4608(SP), $+12
-	JLT          skip161
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+16, 4600(SP)
-	JMP          end160
+skip271:
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip161:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+16, 4600(SP)
+end270:
+	MOVQ block+192(FP), CX
 
-end160:
-	SUBQ $+4, 4608(SP)
-	JMP  end153
+skip269:
+	MOVQ CX, 808(SP)
+	ADDQ $+16, 792(SP)
+	SUBQ $+4, 800(SP)
+	JMP  end248
 
-skip154:
-	MOVQ offsets_base+96(FP), AX
-	MOVQ AX, 4664(SP)
-	MOVQ offsets_len+104(FP), AX
-	MOVQ AX, 4672(SP)
-
-repeat162:
+skip249:
 	VXORPS    Y0, Y0, Y0
-	CMPQ      bias_len+176(FP), $+0
-	JEQ       skip163
-	MOVQ      bias_base+168(FP), AX
-	ADDQ      4192(SP), AX
+	CMPQ      bias_len+152(FP), $+0
+	JEQ       skip272
+	MOVQ      bias_base+144(FP), AX
+	ADDQ      608(SP), AX
 	VMOVUPS.Z (AX), K1, Y0
 
-skip163:
+skip272:
 	VMOVUPS     Y0, Y1
 	VMOVUPS     Y0, Y2
 	VMOVUPS     Y0, Y3
@@ -87972,289 +87805,486 @@ skip163:
 	VMOVUPS     Y0, Y5
 	VMOVUPS     Y0, Y6
 	VMOVUPS     Y0, Y7
-	MOVQ        4664(SP), AX
-	VCVTTSS2SIQ (AX), AX
+	MOVQ        792(SP), AX
+	VCVTTSS2SIQ (AX), CX
+	IMULQ       8(SP), CX
+	ADDQ        a_base+48(FP), CX
+	VCVTTSS2SIQ 4(AX), DX
+	IMULQ       8(SP), DX
+	ADDQ        a_base+48(FP), DX
+	VCVTTSS2SIQ 8(AX), BX
+	IMULQ       8(SP), BX
+	ADDQ        a_base+48(FP), BX
+	VCVTTSS2SIQ 12(AX), SI
+	IMULQ       8(SP), SI
+	ADDQ        a_base+48(FP), SI
+	VCVTTSS2SIQ 16(AX), DI
+	IMULQ       8(SP), DI
+	ADDQ        a_base+48(FP), DI
+	VCVTTSS2SIQ 20(AX), R8
+	IMULQ       8(SP), R8
+	ADDQ        a_base+48(FP), R8
+	VCVTTSS2SIQ 24(AX), R9
+	IMULQ       8(SP), R9
+	ADDQ        a_base+48(FP), R9
+	VCVTTSS2SIQ 28(AX), AX
 	IMULQ       8(SP), AX
 	ADDQ        a_base+48(FP), AX
-	MOVQ        4600(SP), CX
-	VCVTTSS2SIQ (CX), DX
-	IMULQ       8(SP), DX
-	ADDQ        AX, DX
-	VCVTTSS2SIQ 4(CX), BX
-	IMULQ       8(SP), BX
-	ADDQ        AX, BX
-	VCVTTSS2SIQ 8(CX), SI
-	IMULQ       8(SP), SI
-	ADDQ        AX, SI
-	VCVTTSS2SIQ 12(CX), DI
-	IMULQ       8(SP), DI
-	ADDQ        AX, DI
-	VCVTTSS2SIQ 16(CX), R8
-	IMULQ       8(SP), R8
-	ADDQ        AX, R8
-	VCVTTSS2SIQ 20(CX), R9
-	IMULQ       8(SP), R9
-	ADDQ        AX, R9
-	VCVTTSS2SIQ 24(CX), R10
-	IMULQ       8(SP), R10
-	ADDQ        AX, R10
-	VCVTTSS2SIQ 28(CX), CX
-	IMULQ       8(SP), CX
-	ADDQ        AX, CX
-	MOVQ        16(SP), AX
-	MOVQ        places_base+120(FP), R11
-	MOVQ        places_len+128(FP), R12
+	MOVQ        16(SP), R10
+	MOVQ        places_base+96(FP), R11
+	MOVQ        places_len+104(FP), R12
 
-repeat164:
+repeat273:
 	MOVLQSX          (R11), R13
-	VMOVUPS          (AX), Y8
-	VFMADD231PS.BCST (DX)(R13*4), Y8, Y0
-	VFMADD231PS.BCST (BX)(R13*4), Y8, Y1
-	VFMADD231PS.BCST (SI)(R13*4), Y8, Y2
-	VFMADD231PS.BCST (DI)(R13*4), Y8, Y3
-	VFMADD231PS.BCST (R8)(R13*4), Y8, Y4
-	VFMADD231PS.BCST (R9)(R13*4), Y8, Y5
-	VFMADD231PS.BCST (R10)(R13*4), Y8, Y6
-	VFMADD231PS.BCST (CX)(R13*4), Y8, Y7
-	ADDQ             $+32, AX
+	VMOVUPS          (R10), Y8
+	VFMADD231PS.BCST (CX)(R13*4), Y8, Y0
+	VFMADD231PS.BCST (DX)(R13*4), Y8, Y1
+	VFMADD231PS.BCST (BX)(R13*4), Y8, Y2
+	VFMADD231PS.BCST (SI)(R13*4), Y8, Y3
+	VFMADD231PS.BCST (DI)(R13*4), Y8, Y4
+	VFMADD231PS.BCST (R8)(R13*4), Y8, Y5
+	VFMADD231PS.BCST (R9)(R13*4), Y8, Y6
+	VFMADD231PS.BCST (AX)(R13*4), Y8, Y7
+	ADDQ             $+32, R10
 	ADDQ             $+4, R11
 	SUBQ             $+1, R12
-	JNE              repeat164
-	MOVQ             4664(SP), AX
+	JNE              repeat273
+	MOVQ             792(SP), AX
+	MOVQ             808(SP), CX
+	MOVQ             600(SP), DX
 	VBROADCASTSS     (AX), Y9
-	MOVQ             offsets_len+104(FP), AX
-	CMPQ             4672(SP), AX
-	JEQ              skip166
-	MOVQ             4184(SP), AX
-	VMOVUPS          (AX), Y8
+	CMPQ             CX, block+192(FP)
+	JEQ              skip275
+	VMOVUPS          (DX), Y8
 	VCMPPS           $0x1e, Y8, Y0, K2
-	VMOVUPS.Z        Y9, K2, Y10
+	VMOVUPS.Z        Y9, K2, Y9
 	VMAXPS           Y8, Y0, Y0
-	VMOVUPS          Y0, (AX)
-	VMOVUPS          32(AX), Y0
-	VMAXPS           Y0, Y10, Y0
-	VMOVUPS          Y0, 32(AX)
-	VMOVUPS          64(AX), Y0
-	VCMPPS           $0x1e, Y0, Y1, K2
-	VMOVUPS.Z        Y9, K2, Y8
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 64(AX)
-	VMOVUPS          96(AX), Y0
-	VMAXPS           Y0, Y8, Y0
-	VMOVUPS          Y0, 96(AX)
-	VMOVUPS          128(AX), Y0
-	VCMPPS           $0x1e, Y0, Y2, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y2, Y0
-	VMOVUPS          Y0, 128(AX)
-	VMOVUPS          160(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 160(AX)
-	VMOVUPS          192(AX), Y0
-	VCMPPS           $0x1e, Y0, Y3, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y3, Y0
-	VMOVUPS          Y0, 192(AX)
-	VMOVUPS          224(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 224(AX)
-	VMOVUPS          256(AX), Y0
-	VCMPPS           $0x1e, Y0, Y4, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y4, Y0
-	VMOVUPS          Y0, 256(AX)
-	VMOVUPS          288(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 288(AX)
-	VMOVUPS          320(AX), Y0
-	VCMPPS           $0x1e, Y0, Y5, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y5, Y0
-	VMOVUPS          Y0, 320(AX)
-	VMOVUPS          352(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 352(AX)
-	VMOVUPS          384(AX), Y0
-	VCMPPS           $0x1e, Y0, Y6, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y6, Y0
-	VMOVUPS          Y0, 384(AX)
-	VMOVUPS          416(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 416(AX)
-	VMOVUPS          448(AX), Y0
-	VCMPPS           $0x1e, Y0, Y7, K2
-	VMOVUPS.Z        Y9, K2, Y1
-	VMAXPS           Y0, Y7, Y0
-	VMOVUPS          Y0, 448(AX)
-	VMOVUPS          480(AX), Y0
-	VMAXPS           Y0, Y1, Y0
-	VMOVUPS          Y0, 480(AX)
-	JMP              end165
+	VMOVUPS          Y0, (DX)
+	VMOVUPS          32(DX), Y0
+	VMAXPS           Y0, Y9, Y0
+	VMOVUPS          Y0, 32(DX)
+	JMP              end274
 
-skip166:
-	MOVQ    4184(SP), AX
+skip275:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end274:
+	SUBQ    $+1, CX
+	JNE     skip276
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip278
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end277
+
+skip278:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end277:
+	MOVQ block+192(FP), CX
+
+skip276:
+	VBROADCASTSS 4(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip280
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y1, K2
+	VMOVUPS.Z    Y9, K2, Y8
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y8, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end279
+
+skip280:
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end279:
+	SUBQ    $+1, CX
+	JNE     skip281
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip283
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end282
+
+skip283:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end282:
+	MOVQ block+192(FP), CX
+
+skip281:
+	VBROADCASTSS 8(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip285
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y2, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end284
+
+skip285:
+	VMOVUPS Y2, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end284:
+	SUBQ    $+1, CX
+	JNE     skip286
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip288
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end287
+
+skip288:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end287:
+	MOVQ block+192(FP), CX
+
+skip286:
+	VBROADCASTSS 12(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip290
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y3, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y3, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end289
+
+skip290:
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end289:
+	SUBQ    $+1, CX
+	JNE     skip291
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip293
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end292
+
+skip293:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end292:
+	MOVQ block+192(FP), CX
+
+skip291:
+	VBROADCASTSS 16(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip295
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y4, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y4, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end294
+
+skip295:
+	VMOVUPS Y4, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end294:
+	SUBQ    $+1, CX
+	JNE     skip296
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip298
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end297
+
+skip298:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end297:
+	MOVQ block+192(FP), CX
+
+skip296:
+	VBROADCASTSS 20(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip300
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y5, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y5, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end299
+
+skip300:
+	VMOVUPS Y5, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end299:
+	SUBQ    $+1, CX
+	JNE     skip301
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip303
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end302
+
+skip303:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end302:
+	MOVQ block+192(FP), CX
+
+skip301:
+	VBROADCASTSS 24(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip305
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y6, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y6, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end304
+
+skip305:
+	VMOVUPS Y6, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end304:
+	SUBQ    $+1, CX
+	JNE     skip306
+	MOVQ    block+192(FP), CX
+	IMUL3Q  $0x00000008, CX, CX
+	ADDQ    $+8, CX
+	CMPQ    CX, 800(SP)
+	JGT     skip308
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+	JMP     end307
+
+skip308:
+	MOVQ    776(SP), CX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 776(SP)
+	MOVQ    784(SP), CX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (CX)
+	MOVQ    (SP), CX
+	ADDQ    CX, 784(SP)
+
+end307:
+	MOVQ block+192(FP), CX
+
+skip306:
+	VBROADCASTSS 28(AX), Y9
+	CMPQ         CX, block+192(FP)
+	JEQ          skip310
+	VMOVUPS      (DX), Y0
+	VCMPPS       $0x1e, Y0, Y7, K2
+	VMOVUPS.Z    Y9, K2, Y1
+	VMAXPS       Y0, Y7, Y0
+	VMOVUPS      Y0, (DX)
+	VMOVUPS      32(DX), Y0
+	VMAXPS       Y0, Y1, Y0
+	VMOVUPS      Y0, 32(DX)
+	JMP          end309
+
+skip310:
+	VMOVUPS Y7, (DX)
+	VMOVUPS Y9, 32(DX)
+
+end309:
+	SUBQ    $+1, CX
+	JNE     skip311
+	MOVQ    block+192(FP), AX
+	IMUL3Q  $0x00000008, AX, AX
+	ADDQ    $+8, AX
+	CMPQ    AX, 800(SP)
+	JGT     skip313
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
 	VMOVUPS Y0, (AX)
-	VMOVUPS Y9, 32(AX)
-	VMOVUPS Y1, 64(AX)
-	VMOVUPS Y9, 96(AX)
-	VMOVUPS Y2, 128(AX)
-	VMOVUPS Y9, 160(AX)
-	VMOVUPS Y3, 192(AX)
-	VMOVUPS Y9, 224(AX)
-	VMOVUPS Y4, 256(AX)
-	VMOVUPS Y9, 288(AX)
-	VMOVUPS Y5, 320(AX)
-	VMOVUPS Y9, 352(AX)
-	VMOVUPS Y6, 384(AX)
-	VMOVUPS Y9, 416(AX)
-	VMOVUPS Y7, 448(AX)
-	VMOVUPS Y9, 480(AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
+	JMP     end312
 
-end165:
-	ADDQ         $+4, 4664(SP)
-	SUBQ         $+1, 4672(SP)
-	JNE          repeat162
-	CMPQ         4608(SP), $+16
-	JLT          skip168
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      256(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       288(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      320(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       352(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Y0
-	VMOVUPS      384(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       416(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Y0
-	VMOVUPS      448(AX), Y1
-	VMOVUPS      Y1, (DX)
-	VADDPS       480(AX), Y0, Y0
-	VMOVUPS      Y0, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+32, 4600(SP)
-	JMP          end167
+skip313:
+	MOVQ    776(SP), AX
+	VMOVUPS (DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 776(SP)
+	MOVQ    784(SP), AX
+	VMOVUPS 32(DX), Y0
+	VMOVUPS Y0, K1, (AX)
+	MOVQ    (SP), AX
+	ADDQ    AX, 784(SP)
 
-skip168:
-	MOVQ         4184(SP), AX
-	MOVQ         4600(SP), CX
-	MOVQ         4584(SP), DX
-	MOVQ         4592(SP), BX
-	VBROADCASTSS (CX), Y0
-	VMOVUPS      (AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       32(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 4(CX), Y0
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       96(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 8(CX), Y0
-	VMOVUPS      128(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       160(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 12(CX), Y0
-	VMOVUPS      192(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       224(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 16(CX), Y0
-	VMOVUPS      256(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       288(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 20(CX), Y0
-	VMOVUPS      320(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       352(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 24(CX), Y0
-	VMOVUPS      384(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       416(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	VBROADCASTSS 28(CX), Y0
-	VMOVUPS      448(AX), Y1
-	VMOVUPS      Y1, K1, (DX)
-	VADDPS       480(AX), Y0, Y0
-	VMOVUPS      Y0, K1, (BX)
-	ADDQ         (SP), DX
-	ADDQ         (SP), BX
-	MOVQ         DX, 4584(SP)
-	MOVQ         BX, 4592(SP)
-	ADDQ         $+32, 4600(SP)
+end312:
+	MOVQ block+192(FP), CX
 
-end167:
-	SUBQ $+8, 4608(SP)
+skip311:
+	MOVQ CX, 808(SP)
+	ADDQ $+32, 792(SP)
+	SUBQ $+8, 800(SP)
 
-end153:
-end135:
-	JNE group134
+end248:
+end239:
+	JNE group238
 
-end95:
+end158:
 end2:
 	VZEROUPPER
 	RET

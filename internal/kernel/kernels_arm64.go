@@ -788,29 +788,29 @@ func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32)
 //go:noescape
 func scaleBytes32NEON(y []float32, x []byte, shift []float32, divisor []float32)
 
-func convolveGo64(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int) {
-	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
+func convolveGo64(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int) {
+	convolveGo(best, winners, a, pixels, places, b, bias, room, block, n, pitch)
 }
 
 var _ = convolveGo64 // linters do not read assembly
 
 //go:noescape
-func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+func convolve(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
 
 //go:noescape
-func convolveNEON(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
+func convolveNEON(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
 
-func convolveGo32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int) {
-	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
+func convolveGo32(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int) {
+	convolveGo(best, winners, a, pixels, places, b, bias, room, block, n, pitch)
 }
 
 var _ = convolveGo32 // linters do not read assembly
 
 //go:noescape
-func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+func convolve32(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
 
 //go:noescape
-func convolve32NEON(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
+func convolve32NEON(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
 
 func addWindowsGo64(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {
 	addWindowsGo(dst, src, indices, values, lengths, s)

@@ -42250,46 +42250,34 @@ step2:
 skip1:
 	RET
 
-// func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
-TEXT ·convolve(SB), NOSPLIT, $0-232
+// func convolve(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
+TEXT ·convolve(SB), NOSPLIT, $0-216
 	MOVD $0, R0
-	MOVD corners_len+80(FP), R1
+	MOVD pixels_len+80(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD offsets_len+104(FP), R1
+	MOVD block+192(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD places_len+128(FP), R1
+	MOVD places_len+104(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+216(FP), R1
+	MOVD places_len+104(FP), R0
+	MOVD n+200(FP), R1
 	MUL R1, R0, R0
-	MOVD best_len+8(FP), R1
+	MOVD b_len+128(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+216(FP), R1
-	MUL R1, R0, R0
-	MOVD winners_len+32(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD places_len+128(FP), R0
-	MOVD n+216(FP), R1
-	MUL R1, R0, R0
-	MOVD b_len+152(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD bias_len+176(FP), R0
+	MOVD bias_len+152(FP), R0
 	CMP $0, R0
 	BEQ skip2
-	MOVD n+216(FP), R0
-	MOVD bias_len+176(FP), R1
+	MOVD n+200(FP), R0
+	MOVD bias_len+152(FP), R1
 	CMP R0, R1
 	BLT twin1
 
@@ -42303,15 +42291,15 @@ skip3:
 twin1:
 	RET ·convolveGo64+0(SB)
 
-// func convolveNEON(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int)
-TEXT ·convolveNEON(SB), $1280-232
-	MOVD n+216(FP), R0
+// func convolveNEON(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int)
+TEXT ·convolveNEON(SB), $424-216
+	MOVD n+200(FP), R0
 	LSL $3, R0, R0
 	MOVD R0, 8(RSP)
-	MOVD pitch+224(FP), R0
+	MOVD pitch+208(FP), R0
 	LSL $3, R0, R0
 	MOVD R0, 16(RSP)
-	MOVD room_base+192(FP), R0
+	MOVD room_base+168(FP), R0
 	MOVD $63(R0), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
@@ -42319,14 +42307,14 @@ TEXT ·convolveNEON(SB), $1280-232
 	MOVD $95(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 1120(RSP)
+	MOVD R0, 224(RSP)
 	MOVD $0, R0
 
 panel1:
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	CMP $2, R1
 	BLE skip3
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	LSL $3, R1, R1
 	MOVD R1, R1
 	SUBS R0, R1, R1
@@ -42347,18 +42335,20 @@ skip4:
 	BGE skip8
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1128(RSP)
+	MOVD R2, 232(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1136(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1144(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1152(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 240(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 248(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 256(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 264(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
 repeat9:
 	FMOVQ 0(R2), F0
@@ -42372,61 +42362,49 @@ repeat9:
 	BNE repeat9
 
 group10:
-	MOVD 1152(RSP), R2
+	MOVD 256(RSP), R2
 	CMP $4, R2
 	BGE skip12
-	MOVD 1152(RSP), R2
-	CMP $2, R2
-	BGE skip14
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat15:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip16
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip13
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
 
-skip16:
-	MOVD R2, R4
-	FMOVD 0(R4), F2
-	FCVTZSD F2, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVD 0(R5), F2
-	FCVTZSD F2, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip13:
+	MOVD 248(RSP), R2
+	FMOVD 0(R2), F2
+	FCVTZSD F2, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat17:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F2
-	FMOVQ 16(R4), F3
-	FMOVD (R5)(R8<<3), F4
+repeat14:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVD (R2)(R6<<3), F4
 	WORD $0x4fc41040 // fmla v0.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41061 // fmla v1.2d, v3.2d, v4.d[0]
-	ADD $32, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat17
-	MOVD R2, R4
-	VLD1R 0(R4), [V4.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip19
-	MOVD 1120(RSP), R4
+	ADD $32, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat14
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V4.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip16
 	FMOVQ 0(R4), F2
 	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
@@ -42443,287 +42421,124 @@ repeat17:
 	FMOVQ 48(R4), F0
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
 	FMOVQ F0, 48(R4)
-	B end18
+	B end15
 
-skip19:
-	MOVD 1120(RSP), R4
+skip16:
 	FMOVQ F0, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F4, 48(R4)
 
-end18:
-	ADD $8, R2, R2
+end15:
 	SUBS $1, R3, R3
-	BNE repeat15
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1152(RSP)
-	B end13
-
-skip14:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat20:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip21
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip17
+	MOVD 232(RSP), R2
 	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
-
-skip21:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F4
-	FCVTZSD F4, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVD 0(R5), F4
-	FCVTZSD F4, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F4
-	FCVTZSD F4, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat22:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	FMOVD (R6)(R9<<3), F6
-	WORD $0x4fc61080 // fmla v0.2d, v4.2d, v6.d[0]
-	WORD $0x4fc610a1 // fmla v1.2d, v5.2d, v6.d[0]
-	FMOVD (R5)(R9<<3), F6
-	WORD $0x4fc61082 // fmla v2.2d, v4.2d, v6.d[0]
-	WORD $0x4fc610a3 // fmla v3.2d, v5.2d, v6.d[0]
-	ADD $32, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat22
-	MOVD R2, R4
-	VLD1R 0(R4), [V6.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip24
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
 	FMOVQ 48(R4), F0
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	B end23
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
 
-skip24:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F6, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F6, 112(R4)
-
-end23:
+skip17:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
 	ADD $8, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat20
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $16, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1152(RSP)
-
-end13:
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 256(RSP)
 	B end11
 
 skip12:
-	MOVD 1152(RSP), R2
+	MOVD 256(RSP), R2
 	CMP $8, R2
-	BGE skip26
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat27:
+	BGE skip19
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip28
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip20
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
 
-skip28:
+skip20:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F8
+	MOVD 248(RSP), R2
+	FMOVD 0(R2), F8
+	FCVTZSD F8, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F8
 	FCVTZSD F8, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVD 0(R5), F8
-	FCVTZSD F8, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F8
-	FCVTZSD F8, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F8
-	FCVTZSD F8, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F8
+	FMOVD 16(R2), F8
 	FCVTZSD F8, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F8
+	FCVTZSD F8, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat29:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVD (R6)(R11<<3), F10
+repeat21:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVD (R3)(R9<<3), F10
 	WORD $0x4fca1100 // fmla v0.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1121 // fmla v1.2d, v9.2d, v10.d[0]
-	FMOVD (R7)(R11<<3), F10
+	FMOVD (R4)(R9<<3), F10
 	WORD $0x4fca1102 // fmla v2.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1123 // fmla v3.2d, v9.2d, v10.d[0]
-	FMOVD (R8)(R11<<3), F10
+	FMOVD (R5)(R9<<3), F10
 	WORD $0x4fca1104 // fmla v4.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1125 // fmla v5.2d, v9.2d, v10.d[0]
-	FMOVD (R5)(R11<<3), F10
+	FMOVD (R2)(R9<<3), F10
 	WORD $0x4fca1106 // fmla v6.2d, v8.2d, v10.d[0]
 	WORD $0x4fca1127 // fmla v7.2d, v9.2d, v10.d[0]
-	ADD $32, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat29
-	MOVD R2, R4
-	VLD1R 0(R4), [V10.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip31
-	MOVD 1120(RSP), R4
+	ADD $32, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat21
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V10.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip23
 	FMOVQ 0(R4), F8
 	WORD $0x6ee8e409 // fcmgt v9.2d, v0.2d, v8.2d
 	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
@@ -42740,172 +42555,218 @@ repeat29:
 	FMOVQ 48(R4), F0
 	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
 	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	B end30
+	B end22
 
-skip31:
-	MOVD 1120(RSP), R4
+skip23:
 	FMOVQ F0, 0(R4)
 	FMOVQ F10, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F10, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F10, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F10, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F10, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F10, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F10, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F10, 240(R4)
 
-end30:
-	ADD $8, R2, R2
+end22:
 	SUBS $1, R3, R3
-	BNE repeat27
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $32, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $4, R2, R2
-	MOVD R2, 1152(RSP)
+	BNE skip24
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip24:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V10.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip26
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
 	B end25
 
 skip26:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
+	FMOVQ F2, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F10, 48(R4)
 
-repeat32:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip33
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+end25:
+	SUBS $1, R3, R3
+	BNE skip27
+	MOVD 232(RSP), R3
 	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip27:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V10.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip29
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end28
+
+skip29:
+	FMOVQ F4, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F10, 48(R4)
+
+end28:
+	SUBS $1, R3, R3
+	BNE skip30
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip30:
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V10.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip32
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end31
+
+skip32:
+	FMOVQ F6, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F10, 48(R4)
+
+end31:
+	SUBS $1, R3, R3
+	BNE skip33
+	MOVD 232(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
 
 skip33:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 256(RSP)
+	B end18
+
+skip19:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip34
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
+
+skip34:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -42920,96 +42781,98 @@ skip33:
 	VMOV V1.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F16
+	MOVD 248(RSP), R2
+	FMOVD 0(R2), F16
+	FCVTZSD F16, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F16
 	FCVTZSD F16, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVD 0(R5), F16
+	FMOVD 16(R2), F16
+	FCVTZSD F16, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F16
 	FCVTZSD F16, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F16
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVD 32(R2), F16
 	FCVTZSD F16, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F16
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVD 40(R2), F16
 	FCVTZSD F16, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F16
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVD 48(R2), F16
 	FCVTZSD F16, R9
 	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVD 32(R5), F16
-	FCVTZSD F16, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVD 40(R5), F16
-	FCVTZSD F16, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R4, R11, R11
-	FMOVD 48(R5), F16
-	FCVTZSD F16, R12
-	MOVD 16(RSP), R13
-	MUL R13, R12, R12
-	ADD R4, R12, R12
-	FMOVD 56(R5), F16
-	FCVTZSD F16, R5
-	MOVD 16(RSP), R13
-	MUL R13, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R13
-	MOVD places_len+128(FP), R14
+	MOVD a_base+48(FP), R10
+	ADD R10, R9, R9
+	FMOVD 56(R2), F16
+	FCVTZSD F16, R2
+	MOVD 16(RSP), R10
+	MUL R10, R2, R2
+	MOVD a_base+48(FP), R10
+	ADD R10, R2, R2
+	MOVD 24(RSP), R10
+	MOVD places_base+96(FP), R11
+	MOVD places_len+104(FP), R12
 
-repeat34:
-	MOVW 0(R13), R15
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	FMOVD (R6)(R15<<3), F18
+repeat35:
+	MOVW 0(R11), R13
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVD (R3)(R13<<3), F18
 	WORD $0x4fd21200 // fmla v0.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21221 // fmla v1.2d, v17.2d, v18.d[0]
-	FMOVD (R7)(R15<<3), F18
+	FMOVD (R4)(R13<<3), F18
 	WORD $0x4fd21202 // fmla v2.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21223 // fmla v3.2d, v17.2d, v18.d[0]
-	FMOVD (R8)(R15<<3), F18
+	FMOVD (R5)(R13<<3), F18
 	WORD $0x4fd21204 // fmla v4.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21225 // fmla v5.2d, v17.2d, v18.d[0]
-	FMOVD (R9)(R15<<3), F18
+	FMOVD (R6)(R13<<3), F18
 	WORD $0x4fd21206 // fmla v6.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21227 // fmla v7.2d, v17.2d, v18.d[0]
-	FMOVD (R10)(R15<<3), F18
+	FMOVD (R7)(R13<<3), F18
 	WORD $0x4fd21208 // fmla v8.2d, v16.2d, v18.d[0]
 	WORD $0x4fd21229 // fmla v9.2d, v17.2d, v18.d[0]
-	FMOVD (R11)(R15<<3), F18
+	FMOVD (R8)(R13<<3), F18
 	WORD $0x4fd2120a // fmla v10.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122b // fmla v11.2d, v17.2d, v18.d[0]
-	FMOVD (R12)(R15<<3), F18
+	FMOVD (R9)(R13<<3), F18
 	WORD $0x4fd2120c // fmla v12.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122d // fmla v13.2d, v17.2d, v18.d[0]
-	FMOVD (R5)(R15<<3), F18
+	FMOVD (R2)(R13<<3), F18
 	WORD $0x4fd2120e // fmla v14.2d, v16.2d, v18.d[0]
 	WORD $0x4fd2122f // fmla v15.2d, v17.2d, v18.d[0]
-	ADD $32, R4, R4
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat34
-	MOVD R2, R4
-	VLD1R 0(R4), [V18.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip36
-	MOVD 1120(RSP), R4
+	ADD $32, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat35
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip37
 	FMOVQ 0(R4), F16
 	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
 	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
@@ -43026,323 +42889,443 @@ repeat34:
 	FMOVQ 48(R4), F0
 	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
 	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 496(R4)
-	B end35
+	B end36
 
-skip36:
-	MOVD 1120(RSP), R4
+skip37:
 	FMOVQ F0, 0(R4)
 	FMOVQ F18, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F18, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F18, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F18, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F18, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F18, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F18, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F18, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F18, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F18, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F18, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F18, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F18, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F18, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F18, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F18, 496(R4)
 
-end35:
-	ADD $8, R2, R2
+end36:
 	SUBS $1, R3, R3
-	BNE repeat32
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $32(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $40(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 336(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $48(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $56(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 464(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $64, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $8, R2, R2
-	MOVD R2, 1152(RSP)
+	BNE skip38
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
 
-end25:
+skip38:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip40
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end39
+
+skip40:
+	FMOVQ F2, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end39:
+	SUBS $1, R3, R3
+	BNE skip41
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip41:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip43
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end42
+
+skip43:
+	FMOVQ F4, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end42:
+	SUBS $1, R3, R3
+	BNE skip44
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip44:
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip46
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end45
+
+skip46:
+	FMOVQ F6, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end45:
+	SUBS $1, R3, R3
+	BNE skip47
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip47:
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip49
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end48
+
+skip49:
+	FMOVQ F8, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end48:
+	SUBS $1, R3, R3
+	BNE skip50
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip50:
+	MOVD $40(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip52
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end51
+
+skip52:
+	FMOVQ F10, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F11, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end51:
+	SUBS $1, R3, R3
+	BNE skip53
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip53:
+	MOVD $48(R2), R5
+	VLD1R 0(R5), [V18.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip55
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end54
+
+skip55:
+	FMOVQ F12, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end54:
+	SUBS $1, R3, R3
+	BNE skip56
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip56:
+	MOVD $56(R2), R2
+	VLD1R 0(R2), [V18.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip58
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	B end57
+
+skip58:
+	FMOVQ F14, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F15, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end57:
+	SUBS $1, R3, R3
+	BNE skip59
+	MOVD 232(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip59:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
+	ADD $64, R2, R2
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 256(RSP)
+
+end18:
 end11:
 	BNE group10
 	B end7
 
 skip8:
 	CMP $33, R1
-	BGE skip38
+	BGE skip61
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1160(RSP)
+	MOVD R2, 272(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1168(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1176(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1184(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 280(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 288(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 296(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 304(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
-repeat39:
+repeat62:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	WORD $0x3ce16842 // ldr q2, [x2, x1]
@@ -43353,68 +43336,56 @@ repeat39:
 	ADD R5, R2, R2
 	ADD $48, R3, R3
 	SUBS $1, R4, R4
-	BNE repeat39
+	BNE repeat62
 
-group40:
-	MOVD 1184(RSP), R2
+group63:
+	MOVD 296(RSP), R2
 	CMP $4, R2
-	BGE skip42
-	MOVD 1184(RSP), R2
-	CMP $2, R2
-	BGE skip44
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat45:
+	BGE skip65
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip46
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip66
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip46:
-	MOVD R2, R4
-	FMOVD 0(R4), F3
-	FCVTZSD F3, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVD 0(R5), F3
-	FCVTZSD F3, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip66:
+	MOVD 288(RSP), R2
+	FMOVD 0(R2), F3
+	FCVTZSD F3, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat47:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F5
-	FMOVD (R5)(R8<<3), F6
+repeat67:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	FMOVQ 32(R3), F5
+	FMOVD (R2)(R6<<3), F6
 	WORD $0x4fc61060 // fmla v0.2d, v3.2d, v6.d[0]
 	WORD $0x4fc61081 // fmla v1.2d, v4.2d, v6.d[0]
 	WORD $0x4fc610a2 // fmla v2.2d, v5.2d, v6.d[0]
-	ADD $48, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat47
-	MOVD R2, R4
-	VLD1R 0(R4), [V6.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip49
-	MOVD 1120(RSP), R4
+	ADD $48, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat67
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V6.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip69
 	FMOVQ 0(R4), F3
 	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
 	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
@@ -43439,10 +43410,9 @@ repeat47:
 	FMOVQ 80(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 80(R4)
-	B end48
+	B end68
 
-skip49:
-	MOVD 1120(RSP), R4
+skip69:
 	FMOVQ F0, 0(R4)
 	FMOVQ F6, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -43450,257 +43420,60 @@ skip49:
 	FMOVQ F2, 64(R4)
 	FMOVQ F6, 80(R4)
 
-end48:
-	ADD $8, R2, R2
+end68:
 	SUBS $1, R3, R3
-	BNE repeat45
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1184(RSP)
-	B end43
-
-skip44:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat50:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip51
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip70
+	MOVD 272(RSP), R2
 	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
-
-skip51:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F6
-	FCVTZSD F6, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVD 0(R5), F6
-	FCVTZSD F6, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F6
-	FCVTZSD F6, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat52:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F7
-	FMOVQ 32(R4), F8
-	FMOVD (R6)(R9<<3), F9
-	WORD $0x4fc910c0 // fmla v0.2d, v6.2d, v9.d[0]
-	WORD $0x4fc910e1 // fmla v1.2d, v7.2d, v9.d[0]
-	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R5)(R9<<3), F9
-	WORD $0x4fc910c3 // fmla v3.2d, v6.2d, v9.d[0]
-	WORD $0x4fc910e4 // fmla v4.2d, v7.2d, v9.d[0]
-	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	ADD $48, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat52
-	MOVD R2, R4
-	VLD1R 0(R4), [V9.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip54
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F6
-	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e60f4c0 // fmax v0.2d, v6.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R4)
-	FMOVQ 48(R4), F0
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 48(R4)
+	FMOVQ F0, 16(R2)
 	FMOVQ 64(R4), F0
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
 	FMOVQ 80(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	B end53
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
 
-skip54:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F9, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F9, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F9, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F9, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F9, 176(R4)
-
-end53:
+skip70:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $8, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat50
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
-	ADD $16, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1184(RSP)
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 296(RSP)
+	B end64
 
-end43:
-	B end41
-
-skip42:
-	MOVD 1184(RSP), R2
+skip65:
+	MOVD 296(RSP), R2
 	CMP $8, R2
-	BGE skip56
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat57:
+	BGE skip72
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip58
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip73
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip58:
+skip73:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -43710,69 +43483,67 @@ skip58:
 	VMOV V0.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F12
+	MOVD 288(RSP), R2
+	FMOVD 0(R2), F12
+	FCVTZSD F12, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F12
 	FCVTZSD F12, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVD 0(R5), F12
-	FCVTZSD F12, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F12
-	FCVTZSD F12, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F12
-	FCVTZSD F12, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F12
+	FMOVD 16(R2), F12
 	FCVTZSD F12, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F12
+	FCVTZSD F12, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat59:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F13
-	FMOVQ 32(R4), F14
-	FMOVD (R6)(R11<<3), F15
+repeat74:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 32(R6), F14
+	FMOVD (R3)(R9<<3), F15
 	WORD $0x4fcf1180 // fmla v0.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a1 // fmla v1.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c2 // fmla v2.2d, v14.2d, v15.d[0]
-	FMOVD (R7)(R11<<3), F15
+	FMOVD (R4)(R9<<3), F15
 	WORD $0x4fcf1183 // fmla v3.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a4 // fmla v4.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c5 // fmla v5.2d, v14.2d, v15.d[0]
-	FMOVD (R8)(R11<<3), F15
+	FMOVD (R5)(R9<<3), F15
 	WORD $0x4fcf1186 // fmla v6.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11a7 // fmla v7.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11c8 // fmla v8.2d, v14.2d, v15.d[0]
-	FMOVD (R5)(R11<<3), F15
+	FMOVD (R2)(R9<<3), F15
 	WORD $0x4fcf1189 // fmla v9.2d, v12.2d, v15.d[0]
 	WORD $0x4fcf11aa // fmla v10.2d, v13.2d, v15.d[0]
 	WORD $0x4fcf11cb // fmla v11.2d, v14.2d, v15.d[0]
-	ADD $48, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat59
-	MOVD R2, R4
-	VLD1R 0(R4), [V15.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip61
-	MOVD 1120(RSP), R4
+	ADD $48, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat74
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V15.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip76
 	FMOVQ 0(R4), F12
 	WORD $0x6eece40d // fcmgt v13.2d, v0.2d, v12.2d
 	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
@@ -43797,226 +43568,268 @@ repeat59:
 	FMOVQ 80(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 368(R4)
-	B end60
+	B end75
 
-skip61:
-	MOVD 1120(RSP), R4
+skip76:
 	FMOVQ F0, 0(R4)
 	FMOVQ F15, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F15, 48(R4)
 	FMOVQ F2, 64(R4)
 	FMOVQ F15, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F15, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F15, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F15, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F15, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F15, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F15, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F15, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F15, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F15, 368(R4)
 
-end60:
-	ADD $8, R2, R2
+end75:
 	SUBS $1, R3, R3
-	BNE repeat57
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 256(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 272(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 304(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip77
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip77:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V15.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip79
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end78
+
+skip79:
+	FMOVQ F3, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F4, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F5, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end78:
+	SUBS $1, R3, R3
+	BNE skip80
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip80:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V15.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip82
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end81
+
+skip82:
+	FMOVQ F6, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F8, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end81:
+	SUBS $1, R3, R3
+	BNE skip83
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip83:
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V15.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip85
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end84
+
+skip85:
+	FMOVQ F9, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F11, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end84:
+	SUBS $1, R3, R3
+	BNE skip86
+	MOVD 272(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip86:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $32, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
 	SUBS $4, R2, R2
-	MOVD R2, 1184(RSP)
-	B end55
+	MOVD R2, 296(RSP)
+	B end71
 
-skip56:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat62:
+skip72:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip63
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip87
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip63:
+skip87:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -44038,105 +43851,107 @@ skip63:
 	VMOV V0.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F24
+	MOVD 288(RSP), R2
+	FMOVD 0(R2), F24
+	FCVTZSD F24, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F24
 	FCVTZSD F24, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVD 0(R5), F24
+	FMOVD 16(R2), F24
+	FCVTZSD F24, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F24
 	FCVTZSD F24, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F24
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVD 32(R2), F24
 	FCVTZSD F24, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F24
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVD 40(R2), F24
 	FCVTZSD F24, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F24
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVD 48(R2), F24
 	FCVTZSD F24, R9
 	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVD 32(R5), F24
-	FCVTZSD F24, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVD 40(R5), F24
-	FCVTZSD F24, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R4, R11, R11
-	FMOVD 48(R5), F24
-	FCVTZSD F24, R12
-	MOVD 16(RSP), R13
-	MUL R13, R12, R12
-	ADD R4, R12, R12
-	FMOVD 56(R5), F24
-	FCVTZSD F24, R5
-	MOVD 16(RSP), R13
-	MUL R13, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R13
-	MOVD places_len+128(FP), R14
+	MOVD a_base+48(FP), R10
+	ADD R10, R9, R9
+	FMOVD 56(R2), F24
+	FCVTZSD F24, R2
+	MOVD 16(RSP), R10
+	MUL R10, R2, R2
+	MOVD a_base+48(FP), R10
+	ADD R10, R2, R2
+	MOVD 24(RSP), R10
+	MOVD places_base+96(FP), R11
+	MOVD places_len+104(FP), R12
 
-repeat64:
-	MOVW 0(R13), R15
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 32(R4), F26
-	FMOVD (R6)(R15<<3), F27
+repeat88:
+	MOVW 0(R11), R13
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	FMOVD (R3)(R13<<3), F27
 	WORD $0x4fdb1300 // fmla v0.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1321 // fmla v1.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1342 // fmla v2.2d, v26.2d, v27.d[0]
-	FMOVD (R7)(R15<<3), F27
+	FMOVD (R4)(R13<<3), F27
 	WORD $0x4fdb1303 // fmla v3.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1324 // fmla v4.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1345 // fmla v5.2d, v26.2d, v27.d[0]
-	FMOVD (R8)(R15<<3), F27
+	FMOVD (R5)(R13<<3), F27
 	WORD $0x4fdb1306 // fmla v6.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1327 // fmla v7.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1348 // fmla v8.2d, v26.2d, v27.d[0]
-	FMOVD (R9)(R15<<3), F27
+	FMOVD (R6)(R13<<3), F27
 	WORD $0x4fdb1309 // fmla v9.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132a // fmla v10.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134b // fmla v11.2d, v26.2d, v27.d[0]
-	FMOVD (R10)(R15<<3), F27
+	FMOVD (R7)(R13<<3), F27
 	WORD $0x4fdb130c // fmla v12.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb132d // fmla v13.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb134e // fmla v14.2d, v26.2d, v27.d[0]
-	FMOVD (R11)(R15<<3), F27
+	FMOVD (R8)(R13<<3), F27
 	WORD $0x4fdb130f // fmla v15.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1330 // fmla v16.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1351 // fmla v17.2d, v26.2d, v27.d[0]
-	FMOVD (R12)(R15<<3), F27
+	FMOVD (R9)(R13<<3), F27
 	WORD $0x4fdb1312 // fmla v18.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1333 // fmla v19.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1354 // fmla v20.2d, v26.2d, v27.d[0]
-	FMOVD (R5)(R15<<3), F27
+	FMOVD (R2)(R13<<3), F27
 	WORD $0x4fdb1315 // fmla v21.2d, v24.2d, v27.d[0]
 	WORD $0x4fdb1336 // fmla v22.2d, v25.2d, v27.d[0]
 	WORD $0x4fdb1357 // fmla v23.2d, v26.2d, v27.d[0]
-	ADD $48, R4, R4
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat64
-	MOVD R2, R4
-	VLD1R 0(R4), [V27.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip66
-	MOVD 1120(RSP), R4
+	ADD $48, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat88
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip90
 	FMOVQ 0(R4), F24
 	WORD $0x6ef8e419 // fcmgt v25.2d, v0.2d, v24.2d
 	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
@@ -44161,433 +43976,545 @@ repeat64:
 	FMOVQ 80(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 496(R4)
-	FMOVQ 512(R4), F0
-	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
-	FMOVQ F0, 512(R4)
-	FMOVQ 528(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 528(R4)
-	FMOVQ 544(R4), F0
-	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
-	FMOVQ F0, 544(R4)
-	FMOVQ 560(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 560(R4)
-	FMOVQ 576(R4), F0
-	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
-	FMOVQ F0, 576(R4)
-	FMOVQ 592(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 592(R4)
-	FMOVQ 608(R4), F0
-	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
-	FMOVQ F0, 608(R4)
-	FMOVQ 624(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 624(R4)
-	FMOVQ 640(R4), F0
-	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
-	FMOVQ F0, 640(R4)
-	FMOVQ 656(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 656(R4)
-	FMOVQ 672(R4), F0
-	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
-	FMOVQ F0, 672(R4)
-	FMOVQ 688(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 688(R4)
-	FMOVQ 704(R4), F0
-	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
-	FMOVQ F0, 704(R4)
-	FMOVQ 720(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 720(R4)
-	FMOVQ 736(R4), F0
-	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
-	FMOVQ F0, 736(R4)
-	FMOVQ 752(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 752(R4)
-	B end65
+	B end89
 
-skip66:
-	MOVD 1120(RSP), R4
+skip90:
 	FMOVQ F0, 0(R4)
 	FMOVQ F27, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F27, 48(R4)
 	FMOVQ F2, 64(R4)
 	FMOVQ F27, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F27, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F27, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F27, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F27, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F27, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F27, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F27, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F27, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F27, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F27, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F27, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F27, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F27, 496(R4)
-	FMOVQ F16, 512(R4)
-	FMOVQ F27, 528(R4)
-	FMOVQ F17, 544(R4)
-	FMOVQ F27, 560(R4)
-	FMOVQ F18, 576(R4)
-	FMOVQ F27, 592(R4)
-	FMOVQ F19, 608(R4)
-	FMOVQ F27, 624(R4)
-	FMOVQ F20, 640(R4)
-	FMOVQ F27, 656(R4)
-	FMOVQ F21, 672(R4)
-	FMOVQ F27, 688(R4)
-	FMOVQ F22, 704(R4)
-	FMOVQ F27, 720(R4)
-	FMOVQ F23, 736(R4)
-	FMOVQ F27, 752(R4)
 
-end65:
-	ADD $8, R2, R2
+end89:
 	SUBS $1, R3, R3
-	BNE repeat62
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 256(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 272(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 304(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $32(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $40(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 480(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 512(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 544(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 496(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 528(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 560(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $48(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 576(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 608(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 640(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 592(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 624(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 656(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $56(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 672(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 704(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 736(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 688(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 720(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 752(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip91
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip91:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip93
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end92
+
+skip93:
+	FMOVQ F3, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F4, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F5, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end92:
+	SUBS $1, R3, R3
+	BNE skip94
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip94:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip96
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end95
+
+skip96:
+	FMOVQ F6, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F8, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end95:
+	SUBS $1, R3, R3
+	BNE skip97
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip97:
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip99
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end98
+
+skip99:
+	FMOVQ F9, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F11, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end98:
+	SUBS $1, R3, R3
+	BNE skip100
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip100:
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip102
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end101
+
+skip102:
+	FMOVQ F12, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end101:
+	SUBS $1, R3, R3
+	BNE skip103
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip103:
+	MOVD $40(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip105
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end104
+
+skip105:
+	FMOVQ F15, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F16, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F17, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end104:
+	SUBS $1, R3, R3
+	BNE skip106
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip106:
+	MOVD $48(R2), R5
+	VLD1R 0(R5), [V27.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip108
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end107
+
+skip108:
+	FMOVQ F18, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F19, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F20, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end107:
+	SUBS $1, R3, R3
+	BNE skip109
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip109:
+	MOVD $56(R2), R2
+	VLD1R 0(R2), [V27.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip111
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	B end110
+
+skip111:
+	FMOVQ F21, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F22, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F23, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end110:
+	SUBS $1, R3, R3
+	BNE skip112
+	MOVD 272(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip112:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $64, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
 	SUBS $8, R2, R2
-	MOVD R2, 1184(RSP)
+	MOVD R2, 296(RSP)
 
-end55:
-end41:
-	BNE group40
-	B end37
+end71:
+end64:
+	BNE group63
+	B end60
 
-skip38:
+skip61:
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1192(RSP)
+	MOVD R2, 312(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1200(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1208(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1216(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 320(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 328(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 336(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 344(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
-repeat67:
+repeat113:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -44600,72 +44527,60 @@ repeat67:
 	ADD R5, R2, R2
 	ADD $64, R3, R3
 	SUBS $1, R4, R4
-	BNE repeat67
+	BNE repeat113
 
-group68:
-	MOVD 1216(RSP), R2
+group114:
+	MOVD 336(RSP), R2
 	CMP $4, R2
-	BGE skip70
-	MOVD 1216(RSP), R2
-	CMP $2, R2
-	BGE skip72
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat73:
+	BGE skip116
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip74
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip117
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip74:
-	MOVD R2, R4
-	FMOVD 0(R4), F4
-	FCVTZSD F4, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVD 0(R5), F4
-	FCVTZSD F4, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip117:
+	MOVD 328(RSP), R2
+	FMOVD 0(R2), F4
+	FCVTZSD F4, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat75:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 32(R4), F6
-	FMOVQ 48(R4), F7
-	FMOVD (R5)(R8<<3), F8
+repeat118:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	FMOVD (R2)(R6<<3), F8
 	WORD $0x4fc81080 // fmla v0.2d, v4.2d, v8.d[0]
 	WORD $0x4fc810a1 // fmla v1.2d, v5.2d, v8.d[0]
 	WORD $0x4fc810c2 // fmla v2.2d, v6.2d, v8.d[0]
 	WORD $0x4fc810e3 // fmla v3.2d, v7.2d, v8.d[0]
-	ADD $64, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat75
-	MOVD R2, R4
-	VLD1R 0(R4), [V8.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip77
-	MOVD 1120(RSP), R4
+	ADD $64, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat118
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V8.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip120
 	FMOVQ 0(R4), F4
 	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
@@ -44698,10 +44613,9 @@ repeat75:
 	FMOVQ 112(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 112(R4)
-	B end76
+	B end119
 
-skip77:
-	MOVD 1120(RSP), R4
+skip120:
 	FMOVQ F0, 0(R4)
 	FMOVQ F8, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -44711,300 +44625,66 @@ skip77:
 	FMOVQ F3, 96(R4)
 	FMOVQ F8, 112(R4)
 
-end76:
-	ADD $8, R2, R2
+end119:
 	SUBS $1, R3, R3
-	BNE repeat73
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1216(RSP)
-	B end71
-
-skip72:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat78:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip79
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip121
+	MOVD 312(RSP), R2
 	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
-
-skip79:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F8
-	FCVTZSD F8, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVD 0(R5), F8
-	FCVTZSD F8, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F8
-	FCVTZSD F8, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat80:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F11
-	FMOVD (R6)(R9<<3), F12
-	WORD $0x4fcc1100 // fmla v0.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1121 // fmla v1.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1142 // fmla v2.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1163 // fmla v3.2d, v11.2d, v12.d[0]
-	FMOVD (R5)(R9<<3), F12
-	WORD $0x4fcc1104 // fmla v4.2d, v8.2d, v12.d[0]
-	WORD $0x4fcc1125 // fmla v5.2d, v9.2d, v12.d[0]
-	WORD $0x4fcc1146 // fmla v6.2d, v10.2d, v12.d[0]
-	WORD $0x4fcc1167 // fmla v7.2d, v11.2d, v12.d[0]
-	ADD $64, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat80
-	MOVD R2, R4
-	VLD1R 0(R4), [V12.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip82
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F8
-	WORD $0x6ee8e409 // fcmgt v9.2d, v0.2d, v8.2d
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
-	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R4)
-	FMOVQ 48(R4), F0
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 48(R4)
+	FMOVQ F0, 16(R2)
 	FMOVQ 64(R4), F0
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R4)
+	FMOVQ F0, 32(R2)
 	FMOVQ 96(R4), F0
-	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
 	FMOVQ 112(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	B end81
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
 
-skip82:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F12, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F12, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F12, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F12, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F12, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F12, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F12, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F12, 240(R4)
-
-end81:
+skip121:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $8, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat78
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
-	ADD $16, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1216(RSP)
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 336(RSP)
+	B end115
 
-end71:
-	B end69
-
-skip70:
-	MOVD 1216(RSP), R2
+skip116:
+	MOVD 336(RSP), R2
 	CMP $6, R2
-	BGE skip84
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat85:
+	BGE skip123
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip86
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip124
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip86:
+skip124:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -45017,74 +44697,72 @@ skip86:
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F16
+	MOVD 328(RSP), R2
+	FMOVD 0(R2), F16
+	FCVTZSD F16, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F16
 	FCVTZSD F16, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVD 0(R5), F16
-	FCVTZSD F16, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F16
-	FCVTZSD F16, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F16
-	FCVTZSD F16, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F16
+	FMOVD 16(R2), F16
 	FCVTZSD F16, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F16
+	FCVTZSD F16, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat87:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	FMOVQ 32(R4), F18
-	FMOVQ 48(R4), F19
-	FMOVD (R6)(R11<<3), F20
+repeat125:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	FMOVD (R3)(R9<<3), F20
 	WORD $0x4fd41200 // fmla v0.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41221 // fmla v1.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41242 // fmla v2.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41263 // fmla v3.2d, v19.2d, v20.d[0]
-	FMOVD (R7)(R11<<3), F20
+	FMOVD (R4)(R9<<3), F20
 	WORD $0x4fd41204 // fmla v4.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41225 // fmla v5.2d, v17.2d, v20.d[0]
 	WORD $0x4fd41246 // fmla v6.2d, v18.2d, v20.d[0]
 	WORD $0x4fd41267 // fmla v7.2d, v19.2d, v20.d[0]
-	FMOVD (R8)(R11<<3), F20
+	FMOVD (R5)(R9<<3), F20
 	WORD $0x4fd41208 // fmla v8.2d, v16.2d, v20.d[0]
 	WORD $0x4fd41229 // fmla v9.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124a // fmla v10.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126b // fmla v11.2d, v19.2d, v20.d[0]
-	FMOVD (R5)(R11<<3), F20
+	FMOVD (R2)(R9<<3), F20
 	WORD $0x4fd4120c // fmla v12.2d, v16.2d, v20.d[0]
 	WORD $0x4fd4122d // fmla v13.2d, v17.2d, v20.d[0]
 	WORD $0x4fd4124e // fmla v14.2d, v18.2d, v20.d[0]
 	WORD $0x4fd4126f // fmla v15.2d, v19.2d, v20.d[0]
-	ADD $64, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat87
-	MOVD R2, R4
-	VLD1R 0(R4), [V20.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip89
-	MOVD 1120(RSP), R4
+	ADD $64, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat125
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V20.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip127
 	FMOVQ 0(R4), F16
 	WORD $0x6ef0e411 // fcmgt v17.2d, v0.2d, v16.2d
 	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
@@ -45117,106 +44795,9 @@ repeat87:
 	FMOVQ 112(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 496(R4)
-	B end88
+	B end126
 
-skip89:
-	MOVD 1120(RSP), R4
+skip127:
 	FMOVQ F0, 0(R4)
 	FMOVQ F20, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -45225,172 +44806,307 @@ skip89:
 	FMOVQ F20, 80(R4)
 	FMOVQ F3, 96(R4)
 	FMOVQ F20, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F20, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F20, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F20, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F20, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F20, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F20, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F20, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F20, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F20, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F20, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F20, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F20, 496(R4)
 
-end88:
-	ADD $8, R2, R2
+end126:
 	SUBS $1, R3, R3
-	BNE repeat85
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip128
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip128:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V20.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip130
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end129
+
+skip130:
+	FMOVQ F4, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end129:
+	SUBS $1, R3, R3
+	BNE skip131
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip131:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V20.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip133
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end132
+
+skip133:
+	FMOVQ F8, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F10, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F11, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end132:
+	SUBS $1, R3, R3
+	BNE skip134
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip134:
+	MOVD $24(R2), R2
+	VLD1R 0(R2), [V20.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip136
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end135
+
+skip136:
+	FMOVQ F12, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F15, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end135:
+	SUBS $1, R3, R3
+	BNE skip137
+	MOVD 312(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip137:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $32, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
 	SUBS $4, R2, R2
-	MOVD R2, 1216(RSP)
-	B end83
+	MOVD R2, 336(RSP)
+	B end122
 
-skip84:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat90:
+skip123:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip91
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip138
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip91:
+skip138:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -45411,94 +45127,94 @@ skip91:
 	VMOV V1.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
-	MOVD R2, R4
-	FMOVD 0(R4), F24
+	MOVD 328(RSP), R2
+	FMOVD 0(R2), F24
+	FCVTZSD F24, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVD 8(R2), F24
 	FCVTZSD F24, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVD 0(R5), F24
+	FMOVD 16(R2), F24
+	FCVTZSD F24, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 24(R2), F24
 	FCVTZSD F24, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVD 8(R5), F24
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVD 32(R2), F24
 	FCVTZSD F24, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVD 16(R5), F24
-	FCVTZSD F24, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVD 24(R5), F24
-	FCVTZSD F24, R9
-	MOVD 16(RSP), R10
-	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVD 32(R5), F24
-	FCVTZSD F24, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVD 40(R5), F24
-	FCVTZSD F24, R5
-	MOVD 16(RSP), R11
-	MUL R11, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R11
-	MOVD places_len+128(FP), R12
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVD 40(R2), F24
+	FCVTZSD F24, R2
+	MOVD 16(RSP), R8
+	MUL R8, R2, R2
+	MOVD a_base+48(FP), R8
+	ADD R8, R2, R2
+	MOVD 24(RSP), R8
+	MOVD places_base+96(FP), R9
+	MOVD places_len+104(FP), R10
 
-repeat92:
-	MOVW 0(R11), R13
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 32(R4), F26
-	FMOVQ 48(R4), F27
-	FMOVD (R6)(R13<<3), F28
+repeat139:
+	MOVW 0(R9), R11
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	FMOVQ 48(R8), F27
+	FMOVD (R3)(R11<<3), F28
 	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
-	FMOVD (R7)(R13<<3), F28
+	FMOVD (R4)(R11<<3), F28
 	WORD $0x4fdc1304 // fmla v4.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1325 // fmla v5.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1346 // fmla v6.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1367 // fmla v7.2d, v27.2d, v28.d[0]
-	FMOVD (R8)(R13<<3), F28
+	FMOVD (R5)(R11<<3), F28
 	WORD $0x4fdc1308 // fmla v8.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1329 // fmla v9.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134a // fmla v10.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136b // fmla v11.2d, v27.2d, v28.d[0]
-	FMOVD (R9)(R13<<3), F28
+	FMOVD (R6)(R11<<3), F28
 	WORD $0x4fdc130c // fmla v12.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc132d // fmla v13.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc134e // fmla v14.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc136f // fmla v15.2d, v27.2d, v28.d[0]
-	FMOVD (R10)(R13<<3), F28
+	FMOVD (R7)(R11<<3), F28
 	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
-	FMOVD (R5)(R13<<3), F28
+	FMOVD (R2)(R11<<3), F28
 	WORD $0x4fdc1314 // fmla v20.2d, v24.2d, v28.d[0]
 	WORD $0x4fdc1335 // fmla v21.2d, v25.2d, v28.d[0]
 	WORD $0x4fdc1356 // fmla v22.2d, v26.2d, v28.d[0]
 	WORD $0x4fdc1377 // fmla v23.2d, v27.2d, v28.d[0]
-	ADD $64, R4, R4
-	ADD $4, R11, R11
-	SUBS $1, R12, R12
-	BNE repeat92
-	MOVD R2, R4
-	VLD1R 0(R4), [V28.D2]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip94
-	MOVD 1120(RSP), R4
+	ADD $64, R8, R8
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat139
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V28.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip141
 	FMOVQ 0(R4), F24
 	WORD $0x6ef8e419 // fcmgt v25.2d, v0.2d, v24.2d
 	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
@@ -45531,170 +45247,9 @@ repeat92:
 	FMOVQ 112(R4), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 496(R4)
-	FMOVQ 512(R4), F0
-	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
-	FMOVQ F0, 512(R4)
-	FMOVQ 528(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 528(R4)
-	FMOVQ 544(R4), F0
-	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
-	FMOVQ F0, 544(R4)
-	FMOVQ 560(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 560(R4)
-	FMOVQ 576(R4), F0
-	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
-	FMOVQ F0, 576(R4)
-	FMOVQ 592(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 592(R4)
-	FMOVQ 608(R4), F0
-	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
-	FMOVQ F0, 608(R4)
-	FMOVQ 624(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 624(R4)
-	FMOVQ 640(R4), F0
-	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
-	FMOVQ F0, 640(R4)
-	FMOVQ 656(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 656(R4)
-	FMOVQ 672(R4), F0
-	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
-	FMOVQ F0, 672(R4)
-	FMOVQ 688(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 688(R4)
-	FMOVQ 704(R4), F0
-	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
-	FMOVQ F0, 704(R4)
-	FMOVQ 720(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 720(R4)
-	FMOVQ 736(R4), F0
-	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
-	FMOVQ F0, 736(R4)
-	FMOVQ 752(R4), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 752(R4)
-	B end93
+	B end140
 
-skip94:
-	MOVD 1120(RSP), R4
+skip141:
 	FMOVQ F0, 0(R4)
 	FMOVQ F28, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -45703,314 +45258,537 @@ skip94:
 	FMOVQ F28, 80(R4)
 	FMOVQ F3, 96(R4)
 	FMOVQ F28, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F28, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F28, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F28, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F28, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F28, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F28, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F28, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F28, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F28, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F28, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F28, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F28, 496(R4)
-	FMOVQ F16, 512(R4)
-	FMOVQ F28, 528(R4)
-	FMOVQ F17, 544(R4)
-	FMOVQ F28, 560(R4)
-	FMOVQ F18, 576(R4)
-	FMOVQ F28, 592(R4)
-	FMOVQ F19, 608(R4)
-	FMOVQ F28, 624(R4)
-	FMOVQ F20, 640(R4)
-	FMOVQ F28, 656(R4)
-	FMOVQ F21, 672(R4)
-	FMOVQ F28, 688(R4)
-	FMOVQ F22, 704(R4)
-	FMOVQ F28, 720(R4)
-	FMOVQ F23, 736(R4)
-	FMOVQ F28, 752(R4)
 
-end93:
-	ADD $8, R2, R2
+end140:
 	SUBS $1, R3, R3
-	BNE repeat90
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $32(R3), R6
-	VLD1R 0(R6), [V0.D2]
-	FMOVQ 512(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 544(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 576(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 608(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 528(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 560(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 592(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 624(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $40(R3), R3
-	VLD1R 0(R3), [V0.D2]
-	FMOVQ 640(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 672(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 704(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 736(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 656(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 0(R5)
-	FMOVQ 688(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 16(R5)
-	FMOVQ 720(R2), F1
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	FMOVQ F1, 32(R5)
-	FMOVQ 752(R2), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip142
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip142:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V28.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip144
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end143
+
+skip144:
+	FMOVQ F4, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end143:
+	SUBS $1, R3, R3
+	BNE skip145
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip145:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V28.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip147
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e501 // fcmgt v1.2d, v8.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e521 // fcmgt v1.2d, v9.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e541 // fcmgt v1.2d, v10.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e561 // fcmgt v1.2d, v11.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6bf400 // fmax v0.2d, v0.2d, v11.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end146
+
+skip147:
+	FMOVQ F8, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F10, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F11, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end146:
+	SUBS $1, R3, R3
+	BNE skip148
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip148:
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V28.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip150
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e581 // fcmgt v1.2d, v12.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6cf400 // fmax v0.2d, v0.2d, v12.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e5a1 // fcmgt v1.2d, v13.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6df400 // fmax v0.2d, v0.2d, v13.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e5c1 // fcmgt v1.2d, v14.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6ef400 // fmax v0.2d, v0.2d, v14.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e5e1 // fcmgt v1.2d, v15.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e6ff400 // fmax v0.2d, v0.2d, v15.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end149
+
+skip150:
+	FMOVQ F12, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F15, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end149:
+	SUBS $1, R3, R3
+	BNE skip151
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip151:
+	MOVD $32(R2), R5
+	VLD1R 0(R5), [V28.D2]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip153
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e601 // fcmgt v1.2d, v16.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e70f400 // fmax v0.2d, v0.2d, v16.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e621 // fcmgt v1.2d, v17.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e71f400 // fmax v0.2d, v0.2d, v17.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e641 // fcmgt v1.2d, v18.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e72f400 // fmax v0.2d, v0.2d, v18.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e661 // fcmgt v1.2d, v19.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e73f400 // fmax v0.2d, v0.2d, v19.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end152
+
+skip153:
+	FMOVQ F16, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F17, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F18, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F19, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end152:
+	SUBS $1, R3, R3
+	BNE skip154
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip154:
+	MOVD $40(R2), R2
+	VLD1R 0(R2), [V28.D2]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip156
+	FMOVQ 0(R4), F0
+	WORD $0x6ee0e681 // fcmgt v1.2d, v20.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e74f400 // fmax v0.2d, v0.2d, v20.2d
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ee0e6a1 // fcmgt v1.2d, v21.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e75f400 // fmax v0.2d, v0.2d, v21.2d
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ee0e6c1 // fcmgt v1.2d, v22.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e76f400 // fmax v0.2d, v0.2d, v22.2d
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ee0e6e1 // fcmgt v1.2d, v23.2d, v0.2d
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e77f400 // fmax v0.2d, v0.2d, v23.2d
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 112(R4)
+	B end155
+
+skip156:
+	FMOVQ F20, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F21, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F22, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F23, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end155:
+	SUBS $1, R3, R3
+	BNE skip157
+	MOVD 312(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip157:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $48, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
 	SUBS $6, R2, R2
-	MOVD R2, 1216(RSP)
+	MOVD R2, 336(RSP)
 
-end83:
-end69:
-	BNE group68
+end122:
+end115:
+	BNE group114
 
-end37:
+end60:
 end7:
 	ADD $16, R1, R1
 	ADD R1, R0, R0
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	LSL $3, R1, R1
 	CMP R1, R0
 	BLT panel1
 	B end2
 
 skip3:
-	MOVD n+216(FP), R1
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
+	MOVD n+200(FP), R1
 	CMP $2, R1
-	BEQ skip96
+	BEQ skip159
 	MOVD best_base+0(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1224(RSP)
+	MOVD R1, 352(RSP)
 	MOVD winners_base+24(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1232(RSP)
-	MOVD corners_base+72(FP), R1
-	MOVD R1, 1240(RSP)
-	MOVD corners_len+80(FP), R1
-	MOVD R1, 1248(RSP)
-	MOVD b_base+144(FP), R1
+	MOVD R1, 360(RSP)
+	MOVD pixels_base+72(FP), R1
+	MOVD R1, 368(RSP)
+	MOVD pixels_len+80(FP), R1
+	MOVD R1, 376(RSP)
+	MOVD block+192(FP), R1
+	MOVD R1, 384(RSP)
+	MOVD b_base+120(FP), R1
 	ADD R0, R1, R1
 	MOVD 24(RSP), R2
-	MOVD places_len+128(FP), R3
+	MOVD places_len+104(FP), R3
 
-repeat97:
+repeat160:
 	FMOVD 0(R1), F0
 	FMOVQ F0, 0(R2)
 	MOVD 8(RSP), R4
 	ADD R4, R1, R1
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
-	BNE repeat97
+	BNE repeat160
 
-group98:
-	MOVD 1248(RSP), R1
+group161:
+	MOVD 376(RSP), R1
 	CMP $4, R1
-	BGE skip100
-	MOVD 1248(RSP), R1
-	CMP $2, R1
-	BGE skip102
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat103:
+	BGE skip163
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip104
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVD 0(R3), F0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip164
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVD 0(R1), F0
 
-skip104:
-	MOVD R1, R3
-	FMOVD 0(R3), F1
-	FCVTZSD F1, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVD 0(R4), F1
-	FCVTZSD F1, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R5
-	MOVD places_len+128(FP), R6
+skip164:
+	MOVD 368(RSP), R1
+	FMOVD 0(R1), F1
+	FCVTZSD F1, R1
+	MOVD 16(RSP), R2
+	MUL R2, R1, R1
+	MOVD a_base+48(FP), R2
+	ADD R2, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_base+96(FP), R3
+	MOVD places_len+104(FP), R4
 
-repeat105:
-	MOVW 0(R5), R7
-	FMOVQ 0(R3), F1
-	FMOVD (R4)(R7<<3), F2
+repeat165:
+	MOVW 0(R3), R5
+	FMOVQ 0(R2), F1
+	FMOVD (R1)(R5<<3), F2
 	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $16, R3, R3
-	ADD $4, R5, R5
-	SUBS $1, R6, R6
-	BNE repeat105
-	MOVD R1, R3
-	VLD1R 0(R3), [V2.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip107
-	MOVD 1120(RSP), R3
+	ADD $16, R2, R2
+	ADD $4, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat165
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V2.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip167
 	FMOVQ 0(R3), F1
 	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -46019,479 +45797,413 @@ repeat105:
 	FMOVQ 16(R3), F0
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
 	FMOVQ F0, 16(R3)
-	B end106
+	B end166
 
-skip107:
-	MOVD 1120(RSP), R3
+skip167:
 	FMOVQ F0, 0(R3)
 	FMOVQ F2, 16(R3)
 
-end106:
-	ADD $8, R1, R1
+end166:
 	SUBS $1, R2, R2
-	BNE repeat103
-	MOVD 1248(RSP), R1
-	CMP $3, R1
-	BLT skip109
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	BNE skip168
+	MOVD block+192(FP), R1
+	MOVD $2, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $1, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip170
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $8, R1, R1
-	MOVD R1, 1240(RSP)
-	B end108
-
-skip109:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $8, R1, R1
-	MOVD R1, 1240(RSP)
-
-end108:
-	MOVD 1248(RSP), R1
-	SUBS $1, R1, R1
-	MOVD R1, 1248(RSP)
-	B end101
-
-skip102:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat110:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip111
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVD 0(R3), F0
-
-skip111:
-	VMOV V0.B16, V1.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F2
-	FCVTZSD F2, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVD 0(R4), F2
-	FCVTZSD F2, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F2
-	FCVTZSD F2, R4
-	MOVD 16(RSP), R6
-	MUL R6, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
-
-repeat112:
-	MOVW 0(R6), R8
-	FMOVQ 0(R3), F2
-	FMOVD (R5)(R8<<3), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R4)(R8<<3), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $16, R3, R3
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat112
-	MOVD R1, R3
-	VLD1R 0(R3), [V3.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip114
-	MOVD 1120(RSP), R3
-	FMOVQ 0(R3), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 0(R3)
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
 	FMOVQ 16(R3), F0
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 48(R3)
-	B end113
+	FMOVQ F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end169
 
-skip114:
-	MOVD 1120(RSP), R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F3, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F3, 48(R3)
+skip170:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
 
-end113:
+end169:
+	MOVD block+192(FP), R2
+
+skip168:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
 	ADD $8, R1, R1
-	SUBS $1, R2, R2
-	BNE repeat110
-	MOVD 1248(RSP), R1
-	CMP $4, R1
-	BLT skip116
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $16, R1, R1
-	MOVD R1, 1240(RSP)
-	B end115
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 376(RSP)
+	B end162
 
-skip116:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $16, R1, R1
-	MOVD R1, 1240(RSP)
-
-end115:
-	MOVD 1248(RSP), R1
-	SUBS $2, R1, R1
-	MOVD R1, 1248(RSP)
-
-end101:
-	B end99
-
-skip100:
-	MOVD 1248(RSP), R1
+skip163:
+	MOVD 376(RSP), R1
 	CMP $8, R1
-	BGE skip118
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat119:
+	BGE skip172
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip120
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVD 0(R3), F0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip173
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVD 0(R1), F0
 
-skip120:
+skip173:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F4
+	MOVD 368(RSP), R1
+	FMOVD 0(R1), F4
+	FCVTZSD F4, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVD 8(R1), F4
 	FCVTZSD F4, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVD 0(R4), F4
-	FCVTZSD F4, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F4
-	FCVTZSD F4, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVD 16(R4), F4
-	FCVTZSD F4, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVD 24(R4), F4
+	FMOVD 16(R1), F4
 	FCVTZSD F4, R4
-	MOVD 16(RSP), R8
-	MUL R8, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R8
-	MOVD places_len+128(FP), R9
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVD 24(R1), F4
+	FCVTZSD F4, R1
+	MOVD 16(RSP), R5
+	MUL R5, R1, R1
+	MOVD a_base+48(FP), R5
+	ADD R5, R1, R1
+	MOVD 24(RSP), R5
+	MOVD places_base+96(FP), R6
+	MOVD places_len+104(FP), R7
 
-repeat121:
-	MOVW 0(R8), R10
-	FMOVQ 0(R3), F4
-	FMOVD (R5)(R10<<3), F5
+repeat174:
+	MOVW 0(R6), R8
+	FMOVQ 0(R5), F4
+	FMOVD (R2)(R8<<3), F5
 	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R6)(R10<<3), F5
+	FMOVD (R3)(R8<<3), F5
 	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R7)(R10<<3), F5
+	FMOVD (R4)(R8<<3), F5
 	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R4)(R10<<3), F5
+	FMOVD (R1)(R8<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $16, R3, R3
-	ADD $4, R8, R8
-	SUBS $1, R9, R9
-	BNE repeat121
-	MOVD R1, R3
-	VLD1R 0(R3), [V5.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip123
-	MOVD 1120(RSP), R3
+	ADD $16, R5, R5
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat174
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip176
 	FMOVQ 0(R3), F4
 	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end175
+
+skip176:
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end175:
+	SUBS $1, R2, R2
+	BNE skip177
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip179
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end178
+
+skip179:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end178:
+	MOVD block+192(FP), R2
+
+skip177:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip181
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end180
+
+skip181:
+	FMOVQ F1, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end180:
+	SUBS $1, R2, R2
+	BNE skip182
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip184
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end183
+
+skip184:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end183:
+	MOVD block+192(FP), R2
+
+skip182:
+	MOVD $16(R1), R4
+	VLD1R 0(R4), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip186
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end185
+
+skip186:
+	FMOVQ F2, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end185:
+	SUBS $1, R2, R2
+	BNE skip187
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip189
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end188
+
+skip189:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end188:
+	MOVD block+192(FP), R2
+
+skip187:
+	MOVD $24(R1), R1
+	VLD1R 0(R1), [V5.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip191
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R3)
-	B end122
-
-skip123:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R3)
+	B end190
+
+skip191:
+	FMOVQ F3, 0(R3)
 	FMOVQ F5, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F5, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F5, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F5, 112(R3)
 
-end122:
-	ADD $8, R1, R1
+end190:
 	SUBS $1, R2, R2
-	BNE repeat119
-	MOVD 1248(RSP), R1
-	CMP $6, R1
-	BLT skip125
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	BNE skip192
+	MOVD block+192(FP), R1
+	MOVD $2, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $4, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip194
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $32, R1, R1
-	MOVD R1, 1240(RSP)
-	B end124
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end193
 
-skip125:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
+skip194:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $32, R1, R1
-	MOVD R1, 1240(RSP)
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
 
-end124:
-	MOVD 1248(RSP), R1
+end193:
+	MOVD block+192(FP), R2
+
+skip192:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
 	SUBS $4, R1, R1
-	MOVD R1, 1248(RSP)
-	B end117
+	MOVD R1, 376(RSP)
+	B end171
 
-skip118:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat126:
+skip172:
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip127
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVD 0(R3), F0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip195
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVD 0(R1), F0
 
-skip127:
+skip195:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -46499,462 +46211,692 @@ skip127:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F8
+	MOVD 368(RSP), R1
+	FMOVD 0(R1), F8
+	FCVTZSD F8, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVD 8(R1), F8
 	FCVTZSD F8, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVD 0(R4), F8
+	FMOVD 16(R1), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVD 24(R1), F8
 	FCVTZSD F8, R5
 	MOVD 16(RSP), R6
 	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F8
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 32(R1), F8
 	FCVTZSD F8, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVD 16(R4), F8
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVD 40(R1), F8
 	FCVTZSD F8, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVD 24(R4), F8
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVD 48(R1), F8
 	FCVTZSD F8, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R3, R8, R8
-	FMOVD 32(R4), F8
-	FCVTZSD F8, R9
-	MOVD 16(RSP), R10
-	MUL R10, R9, R9
-	ADD R3, R9, R9
-	FMOVD 40(R4), F8
-	FCVTZSD F8, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R3, R10, R10
-	FMOVD 48(R4), F8
-	FCVTZSD F8, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R3, R11, R11
-	FMOVD 56(R4), F8
-	FCVTZSD F8, R4
-	MOVD 16(RSP), R12
-	MUL R12, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R12
-	MOVD places_len+128(FP), R13
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVD 56(R1), F8
+	FCVTZSD F8, R1
+	MOVD 16(RSP), R9
+	MUL R9, R1, R1
+	MOVD a_base+48(FP), R9
+	ADD R9, R1, R1
+	MOVD 24(RSP), R9
+	MOVD places_base+96(FP), R10
+	MOVD places_len+104(FP), R11
 
-repeat128:
-	MOVW 0(R12), R14
-	FMOVQ 0(R3), F8
-	FMOVD (R5)(R14<<3), F9
+repeat196:
+	MOVW 0(R10), R12
+	FMOVQ 0(R9), F8
+	FMOVD (R2)(R12<<3), F9
 	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R6)(R14<<3), F9
+	FMOVD (R3)(R12<<3), F9
 	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R7)(R14<<3), F9
+	FMOVD (R4)(R12<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R8)(R14<<3), F9
+	FMOVD (R5)(R12<<3), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R9)(R14<<3), F9
+	FMOVD (R6)(R12<<3), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R10)(R14<<3), F9
+	FMOVD (R7)(R12<<3), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R14<<3), F9
+	FMOVD (R8)(R12<<3), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R4)(R14<<3), F9
+	FMOVD (R1)(R12<<3), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $16, R3, R3
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat128
-	MOVD R1, R3
-	VLD1R 0(R3), [V9.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip130
-	MOVD 1120(RSP), R3
+	ADD $16, R9, R9
+	ADD $4, R10, R10
+	SUBS $1, R11, R11
+	BNE repeat196
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip198
 	FMOVQ 0(R3), F8
 	WORD $0x6ee8e40a // fcmgt v10.2d, v0.2d, v8.2d
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end197
+
+skip198:
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end197:
+	SUBS $1, R2, R2
+	BNE skip199
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip201
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end200
+
+skip201:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end200:
+	MOVD block+192(FP), R2
+
+skip199:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip203
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end202
+
+skip203:
+	FMOVQ F1, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end202:
+	SUBS $1, R2, R2
+	BNE skip204
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip206
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end205
+
+skip206:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end205:
+	MOVD block+192(FP), R2
+
+skip204:
+	MOVD $16(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip208
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end207
+
+skip208:
+	FMOVQ F2, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end207:
+	SUBS $1, R2, R2
+	BNE skip209
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip211
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end210
+
+skip211:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end210:
+	MOVD block+192(FP), R2
+
+skip209:
+	MOVD $24(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip213
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ 128(R3), F0
+	FMOVQ F0, 16(R3)
+	B end212
+
+skip213:
+	FMOVQ F3, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end212:
+	SUBS $1, R2, R2
+	BNE skip214
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip216
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end215
+
+skip216:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end215:
+	MOVD block+192(FP), R2
+
+skip214:
+	MOVD $32(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip218
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R3)
-	FMOVQ 144(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R3)
-	FMOVQ 160(R3), F0
+	FMOVQ F0, 16(R3)
+	B end217
+
+skip218:
+	FMOVQ F4, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end217:
+	SUBS $1, R2, R2
+	BNE skip219
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip221
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end220
+
+skip221:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end220:
+	MOVD block+192(FP), R2
+
+skip219:
+	MOVD $40(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip223
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R3)
-	FMOVQ 176(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R3)
-	FMOVQ 192(R3), F0
+	FMOVQ F0, 16(R3)
+	B end222
+
+skip223:
+	FMOVQ F5, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end222:
+	SUBS $1, R2, R2
+	BNE skip224
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip226
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end225
+
+skip226:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end225:
+	MOVD block+192(FP), R2
+
+skip224:
+	MOVD $48(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip228
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R3)
-	FMOVQ 208(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R3)
-	FMOVQ 224(R3), F0
+	FMOVQ F0, 16(R3)
+	B end227
+
+skip228:
+	FMOVQ F6, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end227:
+	SUBS $1, R2, R2
+	BNE skip229
+	MOVD block+192(FP), R2
+	MOVD $2, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip231
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end230
+
+skip231:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end230:
+	MOVD block+192(FP), R2
+
+skip229:
+	MOVD $56(R1), R1
+	VLD1R 0(R1), [V9.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip233
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R3)
-	FMOVQ 240(R3), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R3)
-	B end129
-
-skip130:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R3)
+	B end232
+
+skip233:
+	FMOVQ F7, 0(R3)
 	FMOVQ F9, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F9, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F9, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F9, 112(R3)
-	FMOVQ F4, 128(R3)
-	FMOVQ F9, 144(R3)
-	FMOVQ F5, 160(R3)
-	FMOVQ F9, 176(R3)
-	FMOVQ F6, 192(R3)
-	FMOVQ F9, 208(R3)
-	FMOVQ F7, 224(R3)
-	FMOVQ F9, 240(R3)
 
-end129:
-	ADD $8, R1, R1
+end232:
 	SUBS $1, R2, R2
-	BNE repeat126
-	MOVD 1248(RSP), R1
-	CMP $10, R1
-	BLT skip132
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $32(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 128(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 144(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $40(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 160(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 176(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $48(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 192(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 208(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $56(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 224(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 240(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	BNE skip234
+	MOVD block+192(FP), R1
+	MOVD $2, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $8, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip236
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $64, R1, R1
-	MOVD R1, 1240(RSP)
-	B end131
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end235
 
-skip132:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $32(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 128(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 144(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $40(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 160(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 176(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $48(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 192(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 208(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $56(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 224(R1), F1
-	FMOVD F1, 0(R3)
-	FMOVQ 240(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVD F0, 0(R4)
+skip236:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVD F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVD F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $64, R1, R1
-	MOVD R1, 1240(RSP)
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
 
-end131:
-	MOVD 1248(RSP), R1
+end235:
+	MOVD block+192(FP), R2
+
+skip234:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
+	ADD $64, R1, R1
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
 	SUBS $8, R1, R1
-	MOVD R1, 1248(RSP)
+	MOVD R1, 376(RSP)
 
-end117:
-end99:
-	BNE group98
-	B end95
+end171:
+end162:
+	BNE group161
+	B end158
 
-skip96:
+skip159:
 	MOVD best_base+0(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1256(RSP)
+	MOVD R1, 392(RSP)
 	MOVD winners_base+24(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1264(RSP)
-	MOVD corners_base+72(FP), R1
-	MOVD R1, 1272(RSP)
-	MOVD corners_len+80(FP), R1
-	MOVD R1, 1280(RSP)
-	MOVD b_base+144(FP), R1
+	MOVD R1, 400(RSP)
+	MOVD pixels_base+72(FP), R1
+	MOVD R1, 408(RSP)
+	MOVD pixels_len+80(FP), R1
+	MOVD R1, 416(RSP)
+	MOVD block+192(FP), R1
+	MOVD R1, 424(RSP)
+	MOVD b_base+120(FP), R1
 	ADD R0, R1, R1
 	MOVD 24(RSP), R2
-	MOVD places_len+128(FP), R3
+	MOVD places_len+104(FP), R3
 
-repeat133:
+repeat237:
 	FMOVQ 0(R1), F0
 	FMOVQ F0, 0(R2)
 	MOVD 8(RSP), R4
 	ADD R4, R1, R1
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
-	BNE repeat133
+	BNE repeat237
 
-group134:
-	MOVD 1280(RSP), R1
+group238:
+	MOVD 416(RSP), R1
 	CMP $4, R1
-	BGE skip136
-	MOVD 1280(RSP), R1
-	CMP $2, R1
-	BGE skip138
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat139:
+	BGE skip240
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip140
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVQ 0(R3), F0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip241
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVQ 0(R1), F0
 
-skip140:
-	MOVD R1, R3
-	FMOVD 0(R3), F1
-	FCVTZSD F1, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1272(RSP), R4
-	FMOVD 0(R4), F1
-	FCVTZSD F1, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R5
-	MOVD places_len+128(FP), R6
+skip241:
+	MOVD 408(RSP), R1
+	FMOVD 0(R1), F1
+	FCVTZSD F1, R1
+	MOVD 16(RSP), R2
+	MUL R2, R1, R1
+	MOVD a_base+48(FP), R2
+	ADD R2, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_base+96(FP), R3
+	MOVD places_len+104(FP), R4
 
-repeat141:
-	MOVW 0(R5), R7
-	FMOVQ 0(R3), F1
-	FMOVD (R4)(R7<<3), F2
+repeat242:
+	MOVW 0(R3), R5
+	FMOVQ 0(R2), F1
+	FMOVD (R1)(R5<<3), F2
 	WORD $0x4fc21020 // fmla v0.2d, v1.2d, v2.d[0]
-	ADD $16, R3, R3
-	ADD $4, R5, R5
-	SUBS $1, R6, R6
-	BNE repeat141
-	MOVD R1, R3
-	VLD1R 0(R3), [V2.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip143
-	MOVD 1120(RSP), R3
+	ADD $16, R2, R2
+	ADD $4, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat242
+	MOVD 408(RSP), R1
+	MOVD 424(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V2.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip244
 	FMOVQ 0(R3), F1
 	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -46963,354 +46905,278 @@ repeat141:
 	FMOVQ 16(R3), F0
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
 	FMOVQ F0, 16(R3)
-	B end142
+	B end243
 
-skip143:
-	MOVD 1120(RSP), R3
+skip244:
 	FMOVQ F0, 0(R3)
 	FMOVQ F2, 16(R3)
 
-end142:
-	ADD $8, R1, R1
+end243:
 	SUBS $1, R2, R2
-	BNE repeat139
-	MOVD 1120(RSP), R1
-	MOVD 1272(RSP), R2
-	MOVD 1256(RSP), R3
-	MOVD 1264(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1256(RSP)
-	MOVD R4, 1264(RSP)
-	MOVD 1272(RSP), R1
-	ADD $8, R1, R1
-	MOVD R1, 1272(RSP)
-	MOVD 1280(RSP), R1
-	SUBS $1, R1, R1
-	MOVD R1, 1280(RSP)
-	B end137
-
-skip138:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat144:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip145
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
+	BNE skip245
+	MOVD 392(RSP), R1
 	FMOVQ 0(R3), F0
-
-skip145:
-	VMOV V0.B16, V1.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F2
-	FCVTZSD F2, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1272(RSP), R4
-	FMOVD 0(R4), F2
-	FCVTZSD F2, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F2
-	FCVTZSD F2, R4
-	MOVD 16(RSP), R6
-	MUL R6, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
-
-repeat146:
-	MOVW 0(R6), R8
-	FMOVQ 0(R3), F2
-	FMOVD (R5)(R8<<3), F3
-	WORD $0x4fc31040 // fmla v0.2d, v2.2d, v3.d[0]
-	FMOVD (R4)(R8<<3), F3
-	WORD $0x4fc31041 // fmla v1.2d, v2.2d, v3.d[0]
-	ADD $16, R3, R3
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat146
-	MOVD R1, R3
-	VLD1R 0(R3), [V3.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip148
-	MOVD 1120(RSP), R3
-	FMOVQ 0(R3), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e60f440 // fmax v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 0(R3)
+	FMOVQ F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 392(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 392(RSP)
+	MOVD 400(RSP), R1
 	FMOVQ 16(R3), F0
-	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 48(R3)
-	B end147
+	FMOVQ F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 400(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 400(RSP)
+	MOVD block+192(FP), R2
 
-skip148:
-	MOVD 1120(RSP), R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F3, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F3, 48(R3)
-
-end147:
+skip245:
+	MOVD R2, 424(RSP)
+	MOVD 408(RSP), R1
 	ADD $8, R1, R1
-	SUBS $1, R2, R2
-	BNE repeat144
-	MOVD 1120(RSP), R1
-	MOVD 1272(RSP), R2
-	MOVD 1256(RSP), R3
-	MOVD 1264(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1256(RSP)
-	MOVD R4, 1264(RSP)
-	MOVD 1272(RSP), R1
-	ADD $16, R1, R1
-	MOVD R1, 1272(RSP)
-	MOVD 1280(RSP), R1
-	SUBS $2, R1, R1
-	MOVD R1, 1280(RSP)
+	MOVD R1, 408(RSP)
+	MOVD 416(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 416(RSP)
+	B end239
 
-end137:
-	B end135
-
-skip136:
-	MOVD 1280(RSP), R1
+skip240:
+	MOVD 416(RSP), R1
 	CMP $8, R1
-	BGE skip150
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat151:
+	BGE skip247
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip152
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVQ 0(R3), F0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip248
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVQ 0(R1), F0
 
-skip152:
+skip248:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F4
+	MOVD 408(RSP), R1
+	FMOVD 0(R1), F4
+	FCVTZSD F4, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVD 8(R1), F4
 	FCVTZSD F4, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1272(RSP), R4
-	FMOVD 0(R4), F4
-	FCVTZSD F4, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F4
-	FCVTZSD F4, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVD 16(R4), F4
-	FCVTZSD F4, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVD 24(R4), F4
+	FMOVD 16(R1), F4
 	FCVTZSD F4, R4
-	MOVD 16(RSP), R8
-	MUL R8, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R8
-	MOVD places_len+128(FP), R9
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVD 24(R1), F4
+	FCVTZSD F4, R1
+	MOVD 16(RSP), R5
+	MUL R5, R1, R1
+	MOVD a_base+48(FP), R5
+	ADD R5, R1, R1
+	MOVD 24(RSP), R5
+	MOVD places_base+96(FP), R6
+	MOVD places_len+104(FP), R7
 
-repeat153:
-	MOVW 0(R8), R10
-	FMOVQ 0(R3), F4
-	FMOVD (R5)(R10<<3), F5
+repeat249:
+	MOVW 0(R6), R8
+	FMOVQ 0(R5), F4
+	FMOVD (R2)(R8<<3), F5
 	WORD $0x4fc51080 // fmla v0.2d, v4.2d, v5.d[0]
-	FMOVD (R6)(R10<<3), F5
+	FMOVD (R3)(R8<<3), F5
 	WORD $0x4fc51081 // fmla v1.2d, v4.2d, v5.d[0]
-	FMOVD (R7)(R10<<3), F5
+	FMOVD (R4)(R8<<3), F5
 	WORD $0x4fc51082 // fmla v2.2d, v4.2d, v5.d[0]
-	FMOVD (R4)(R10<<3), F5
+	FMOVD (R1)(R8<<3), F5
 	WORD $0x4fc51083 // fmla v3.2d, v4.2d, v5.d[0]
-	ADD $16, R3, R3
-	ADD $4, R8, R8
-	SUBS $1, R9, R9
-	BNE repeat153
-	MOVD R1, R3
-	VLD1R 0(R3), [V5.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip155
-	MOVD 1120(RSP), R3
+	ADD $16, R5, R5
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat249
+	MOVD 408(RSP), R1
+	MOVD 424(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip251
 	FMOVQ 0(R3), F4
 	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e60f480 // fmax v0.2d, v4.2d, v0.2d
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
+	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end250
+
+skip251:
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end250:
+	SUBS $1, R2, R2
+	BNE skip252
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip252:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip254
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e424 // fcmgt v4.2d, v1.2d, v0.2d
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end253
+
+skip254:
+	FMOVQ F1, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end253:
+	SUBS $1, R2, R2
+	BNE skip255
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip255:
+	MOVD $16(R1), R4
+	VLD1R 0(R4), [V5.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip257
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end256
+
+skip257:
+	FMOVQ F2, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end256:
+	SUBS $1, R2, R2
+	BNE skip258
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip258:
+	MOVD $24(R1), R1
+	VLD1R 0(R1), [V5.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip260
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R3)
-	B end154
-
-skip155:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R3)
+	B end259
+
+skip260:
+	FMOVQ F3, 0(R3)
 	FMOVQ F5, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F5, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F5, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F5, 112(R3)
 
-end154:
-	ADD $8, R1, R1
+end259:
 	SUBS $1, R2, R2
-	BNE repeat151
-	MOVD 1120(RSP), R1
-	MOVD 1272(RSP), R2
-	MOVD 1256(RSP), R3
-	MOVD 1264(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1256(RSP)
-	MOVD R4, 1264(RSP)
-	MOVD 1272(RSP), R1
-	ADD $32, R1, R1
-	MOVD R1, 1272(RSP)
-	MOVD 1280(RSP), R1
-	SUBS $4, R1, R1
-	MOVD R1, 1280(RSP)
-	B end149
-
-skip150:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat156:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip157
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
+	BNE skip261
+	MOVD 392(RSP), R1
 	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 392(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 392(RSP)
+	MOVD 400(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
+	MOVD 8(RSP), R1
+	MOVD 400(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 400(RSP)
+	MOVD block+192(FP), R2
 
-skip157:
+skip261:
+	MOVD R2, 424(RSP)
+	MOVD 408(RSP), R1
+	ADD $32, R1, R1
+	MOVD R1, 408(RSP)
+	MOVD 416(RSP), R1
+	SUBS $4, R1, R1
+	MOVD R1, 416(RSP)
+	B end246
+
+skip247:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip262
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVQ 0(R1), F0
+
+skip262:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -47318,324 +47184,440 @@ skip157:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	MOVD R1, R3
-	FMOVD 0(R3), F8
+	MOVD 408(RSP), R1
+	FMOVD 0(R1), F8
+	FCVTZSD F8, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVD 8(R1), F8
 	FCVTZSD F8, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1272(RSP), R4
-	FMOVD 0(R4), F8
+	FMOVD 16(R1), F8
+	FCVTZSD F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVD 24(R1), F8
 	FCVTZSD F8, R5
 	MOVD 16(RSP), R6
 	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVD 8(R4), F8
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVD 32(R1), F8
 	FCVTZSD F8, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVD 16(R4), F8
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVD 40(R1), F8
 	FCVTZSD F8, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVD 24(R4), F8
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVD 48(R1), F8
 	FCVTZSD F8, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R3, R8, R8
-	FMOVD 32(R4), F8
-	FCVTZSD F8, R9
-	MOVD 16(RSP), R10
-	MUL R10, R9, R9
-	ADD R3, R9, R9
-	FMOVD 40(R4), F8
-	FCVTZSD F8, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R3, R10, R10
-	FMOVD 48(R4), F8
-	FCVTZSD F8, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R3, R11, R11
-	FMOVD 56(R4), F8
-	FCVTZSD F8, R4
-	MOVD 16(RSP), R12
-	MUL R12, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R12
-	MOVD places_len+128(FP), R13
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVD 56(R1), F8
+	FCVTZSD F8, R1
+	MOVD 16(RSP), R9
+	MUL R9, R1, R1
+	MOVD a_base+48(FP), R9
+	ADD R9, R1, R1
+	MOVD 24(RSP), R9
+	MOVD places_base+96(FP), R10
+	MOVD places_len+104(FP), R11
 
-repeat158:
-	MOVW 0(R12), R14
-	FMOVQ 0(R3), F8
-	FMOVD (R5)(R14<<3), F9
+repeat263:
+	MOVW 0(R10), R12
+	FMOVQ 0(R9), F8
+	FMOVD (R2)(R12<<3), F9
 	WORD $0x4fc91100 // fmla v0.2d, v8.2d, v9.d[0]
-	FMOVD (R6)(R14<<3), F9
+	FMOVD (R3)(R12<<3), F9
 	WORD $0x4fc91101 // fmla v1.2d, v8.2d, v9.d[0]
-	FMOVD (R7)(R14<<3), F9
+	FMOVD (R4)(R12<<3), F9
 	WORD $0x4fc91102 // fmla v2.2d, v8.2d, v9.d[0]
-	FMOVD (R8)(R14<<3), F9
+	FMOVD (R5)(R12<<3), F9
 	WORD $0x4fc91103 // fmla v3.2d, v8.2d, v9.d[0]
-	FMOVD (R9)(R14<<3), F9
+	FMOVD (R6)(R12<<3), F9
 	WORD $0x4fc91104 // fmla v4.2d, v8.2d, v9.d[0]
-	FMOVD (R10)(R14<<3), F9
+	FMOVD (R7)(R12<<3), F9
 	WORD $0x4fc91105 // fmla v5.2d, v8.2d, v9.d[0]
-	FMOVD (R11)(R14<<3), F9
+	FMOVD (R8)(R12<<3), F9
 	WORD $0x4fc91106 // fmla v6.2d, v8.2d, v9.d[0]
-	FMOVD (R4)(R14<<3), F9
+	FMOVD (R1)(R12<<3), F9
 	WORD $0x4fc91107 // fmla v7.2d, v8.2d, v9.d[0]
-	ADD $16, R3, R3
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat158
-	MOVD R1, R3
-	VLD1R 0(R3), [V9.D2]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip160
-	MOVD 1120(RSP), R3
+	ADD $16, R9, R9
+	ADD $4, R10, R10
+	SUBS $1, R11, R11
+	BNE repeat263
+	MOVD 408(RSP), R1
+	MOVD 424(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip265
 	FMOVQ 0(R3), F8
 	WORD $0x6ee8e40a // fcmgt v10.2d, v0.2d, v8.2d
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4e60f500 // fmax v0.2d, v8.2d, v0.2d
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e6af400 // fmax v0.2d, v0.2d, v10.2d
+	WORD $0x4e69f400 // fmax v0.2d, v0.2d, v9.2d
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end264
+
+skip265:
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end264:
+	SUBS $1, R2, R2
+	BNE skip266
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip266:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip268
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e428 // fcmgt v8.2d, v1.2d, v0.2d
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e68f400 // fmax v0.2d, v0.2d, v8.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end267
+
+skip268:
+	FMOVQ F1, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end267:
+	SUBS $1, R2, R2
+	BNE skip269
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip269:
+	MOVD $16(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip271
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e62f400 // fmax v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end270
+
+skip271:
+	FMOVQ F2, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end270:
+	SUBS $1, R2, R2
+	BNE skip272
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip272:
+	MOVD $24(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip274
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e461 // fcmgt v1.2d, v3.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e63f400 // fmax v0.2d, v0.2d, v3.2d
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ 128(R3), F0
+	FMOVQ F0, 16(R3)
+	B end273
+
+skip274:
+	FMOVQ F3, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end273:
+	SUBS $1, R2, R2
+	BNE skip275
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip275:
+	MOVD $32(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip277
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e481 // fcmgt v1.2d, v4.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e64f400 // fmax v0.2d, v0.2d, v4.2d
-	FMOVQ F0, 128(R3)
-	FMOVQ 144(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 144(R3)
-	FMOVQ 160(R3), F0
+	FMOVQ F0, 16(R3)
+	B end276
+
+skip277:
+	FMOVQ F4, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end276:
+	SUBS $1, R2, R2
+	BNE skip278
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip278:
+	MOVD $40(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip280
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4a1 // fcmgt v1.2d, v5.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e65f400 // fmax v0.2d, v0.2d, v5.2d
-	FMOVQ F0, 160(R3)
-	FMOVQ 176(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 176(R3)
-	FMOVQ 192(R3), F0
+	FMOVQ F0, 16(R3)
+	B end279
+
+skip280:
+	FMOVQ F5, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end279:
+	SUBS $1, R2, R2
+	BNE skip281
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip281:
+	MOVD $48(R1), R4
+	VLD1R 0(R4), [V9.D2]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip283
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4c1 // fcmgt v1.2d, v6.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e66f400 // fmax v0.2d, v0.2d, v6.2d
-	FMOVQ F0, 192(R3)
-	FMOVQ 208(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 208(R3)
-	FMOVQ 224(R3), F0
+	FMOVQ F0, 16(R3)
+	B end282
+
+skip283:
+	FMOVQ F6, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end282:
+	SUBS $1, R2, R2
+	BNE skip284
+	MOVD 392(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 392(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 392(RSP)
+	MOVD 400(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 400(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip284:
+	MOVD $56(R1), R1
+	VLD1R 0(R1), [V9.D2]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip286
+	FMOVQ 0(R3), F0
 	WORD $0x6ee0e4e1 // fcmgt v1.2d, v7.2d, v0.2d
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e67f400 // fmax v0.2d, v0.2d, v7.2d
-	FMOVQ F0, 224(R3)
-	FMOVQ 240(R3), F0
-	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 240(R3)
-	B end159
-
-skip160:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e61f400 // fmax v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 16(R3)
+	B end285
+
+skip286:
+	FMOVQ F7, 0(R3)
 	FMOVQ F9, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F9, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F9, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F9, 112(R3)
-	FMOVQ F4, 128(R3)
-	FMOVQ F9, 144(R3)
-	FMOVQ F5, 160(R3)
-	FMOVQ F9, 176(R3)
-	FMOVQ F6, 192(R3)
-	FMOVQ F9, 208(R3)
-	FMOVQ F7, 224(R3)
-	FMOVQ F9, 240(R3)
 
-end159:
-	ADD $8, R1, R1
+end285:
 	SUBS $1, R2, R2
-	BNE repeat156
-	MOVD 1120(RSP), R1
-	MOVD 1272(RSP), R2
-	MOVD 1256(RSP), R3
-	MOVD 1264(RSP), R4
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $32(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 128(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 144(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $40(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 160(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 176(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $48(R2), R5
-	VLD1R 0(R5), [V0.D2]
-	FMOVQ 192(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 208(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $56(R2), R2
-	VLD1R 0(R2), [V0.D2]
-	FMOVQ 224(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 240(R1), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	BNE skip287
+	MOVD 392(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 392(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 392(RSP)
+	MOVD 400(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1256(RSP)
-	MOVD R4, 1264(RSP)
-	MOVD 1272(RSP), R1
+	MOVD 400(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 400(RSP)
+	MOVD block+192(FP), R2
+
+skip287:
+	MOVD R2, 424(RSP)
+	MOVD 408(RSP), R1
 	ADD $64, R1, R1
-	MOVD R1, 1272(RSP)
-	MOVD 1280(RSP), R1
+	MOVD R1, 408(RSP)
+	MOVD 416(RSP), R1
 	SUBS $8, R1, R1
-	MOVD R1, 1280(RSP)
+	MOVD R1, 416(RSP)
 
-end149:
-end135:
-	BNE group134
+end246:
+end239:
+	BNE group238
 
-end95:
+end158:
 end2:
 	RET
 
-// func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
-TEXT ·convolve32(SB), NOSPLIT, $0-232
+// func convolve32(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
+TEXT ·convolve32(SB), NOSPLIT, $0-216
 	MOVD $0, R0
-	MOVD corners_len+80(FP), R1
+	MOVD pixels_len+80(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD offsets_len+104(FP), R1
+	MOVD block+192(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD places_len+128(FP), R1
+	MOVD places_len+104(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	SUBS $1, R1, R1
 	ORR R1, R0, R0
 	CMP $2147483647, R0
 	BHI twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+216(FP), R1
+	MOVD places_len+104(FP), R0
+	MOVD n+200(FP), R1
 	MUL R1, R0, R0
-	MOVD best_len+8(FP), R1
+	MOVD b_len+128(FP), R1
 	CMP R0, R1
 	BLT twin1
-	MOVD corners_len+80(FP), R0
-	MOVD n+216(FP), R1
-	MUL R1, R0, R0
-	MOVD winners_len+32(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD places_len+128(FP), R0
-	MOVD n+216(FP), R1
-	MUL R1, R0, R0
-	MOVD b_len+152(FP), R1
-	CMP R0, R1
-	BLT twin1
-	MOVD bias_len+176(FP), R0
+	MOVD bias_len+152(FP), R0
 	CMP $0, R0
 	BEQ skip2
-	MOVD n+216(FP), R0
-	MOVD bias_len+176(FP), R1
+	MOVD n+200(FP), R0
+	MOVD bias_len+152(FP), R1
 	CMP R0, R1
 	BLT twin1
 
@@ -47649,15 +47631,15 @@ skip3:
 twin1:
 	RET ·convolveGo32+0(SB)
 
-// func convolve32NEON(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int)
-TEXT ·convolve32NEON(SB), $1248-232
-	MOVD n+216(FP), R0
+// func convolve32NEON(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int)
+TEXT ·convolve32NEON(SB), $384-216
+	MOVD n+200(FP), R0
 	LSL $2, R0, R0
 	MOVD R0, 8(RSP)
-	MOVD pitch+224(FP), R0
+	MOVD pitch+208(FP), R0
 	LSL $2, R0, R0
 	MOVD R0, 16(RSP)
-	MOVD room_base+192(FP), R0
+	MOVD room_base+168(FP), R0
 	MOVD $63(R0), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
@@ -47665,14 +47647,14 @@ TEXT ·convolve32NEON(SB), $1248-232
 	MOVD $95(RSP), R0
 	MOVD R0, R0
 	AND $-64, R0, R0
-	MOVD R0, 1120(RSP)
+	MOVD R0, 224(RSP)
 	MOVD $0, R0
 
 panel1:
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	CMP $4, R1
 	BLE skip3
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	LSL $2, R1, R1
 	MOVD R1, R1
 	SUBS R0, R1, R1
@@ -47693,18 +47675,20 @@ skip4:
 	BGE skip8
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1128(RSP)
+	MOVD R2, 232(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1136(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1144(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1152(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 240(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 248(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 256(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 264(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
 repeat9:
 	FMOVQ 0(R2), F0
@@ -47718,61 +47702,49 @@ repeat9:
 	BNE repeat9
 
 group10:
-	MOVD 1152(RSP), R2
+	MOVD 256(RSP), R2
 	CMP $4, R2
 	BGE skip12
-	MOVD 1152(RSP), R2
-	CMP $2, R2
-	BGE skip14
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat15:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip16
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip13
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
 
-skip16:
-	MOVD R2, R4
-	FMOVS 0(R4), F2
-	FCVTZSS F2, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVS 0(R5), F2
-	FCVTZSS F2, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip13:
+	MOVD 248(RSP), R2
+	FMOVS 0(R2), F2
+	FCVTZSS F2, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat17:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F2
-	FMOVQ 16(R4), F3
-	FMOVS (R5)(R8<<2), F4
+repeat14:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVS (R2)(R6<<2), F4
 	WORD $0x4f841040 // fmla v0.4s, v2.4s, v4.s[0]
 	WORD $0x4f841061 // fmla v1.4s, v3.4s, v4.s[0]
-	ADD $32, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat17
-	MOVD R2, R4
-	VLD1R 0(R4), [V4.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip19
-	MOVD 1120(RSP), R4
+	ADD $32, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat14
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V4.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip16
 	FMOVQ 0(R4), F2
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
@@ -47789,287 +47761,124 @@ repeat17:
 	FMOVQ 48(R4), F0
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 48(R4)
-	B end18
+	B end15
 
-skip19:
-	MOVD 1120(RSP), R4
+skip16:
 	FMOVQ F0, 0(R4)
 	FMOVQ F4, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F4, 48(R4)
 
-end18:
-	ADD $4, R2, R2
+end15:
 	SUBS $1, R3, R3
-	BNE repeat15
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $4, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1152(RSP)
-	B end13
-
-skip14:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat20:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip21
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip17
+	MOVD 232(RSP), R2
 	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
-
-skip21:
-	VMOV V0.B16, V2.B16
-	VMOV V1.B16, V3.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F4
-	FCVTZSS F4, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVS 0(R5), F4
-	FCVTZSS F4, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F4
-	FCVTZSS F4, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat22:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	FMOVS (R6)(R9<<2), F6
-	WORD $0x4f861080 // fmla v0.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a1 // fmla v1.4s, v5.4s, v6.s[0]
-	FMOVS (R5)(R9<<2), F6
-	WORD $0x4f861082 // fmla v2.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a3 // fmla v3.4s, v5.4s, v6.s[0]
-	ADD $32, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat22
-	MOVD R2, R4
-	VLD1R 0(R4), [V6.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip24
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
 	FMOVQ 48(R4), F0
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	B end23
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
 
-skip24:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F6, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F6, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F6, 112(R4)
-
-end23:
+skip17:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
 	ADD $4, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat20
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1152(RSP)
-
-end13:
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 256(RSP)
 	B end11
 
 skip12:
-	MOVD 1152(RSP), R2
+	MOVD 256(RSP), R2
 	CMP $8, R2
-	BGE skip26
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat27:
+	BGE skip19
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip28
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip20
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
 
-skip28:
+skip20:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V1.B16, V7.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F8
+	MOVD 248(RSP), R2
+	FMOVS 0(R2), F8
+	FCVTZSS F8, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F8
 	FCVTZSS F8, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVS 0(R5), F8
-	FCVTZSS F8, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F8
-	FCVTZSS F8, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F8
-	FCVTZSS F8, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F8
+	FMOVS 8(R2), F8
 	FCVTZSS F8, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F8
+	FCVTZSS F8, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat29:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVS (R6)(R11<<2), F10
+repeat21:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F8
+	FMOVQ 16(R6), F9
+	FMOVS (R3)(R9<<2), F10
 	WORD $0x4f8a1100 // fmla v0.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1121 // fmla v1.4s, v9.4s, v10.s[0]
-	FMOVS (R7)(R11<<2), F10
+	FMOVS (R4)(R9<<2), F10
 	WORD $0x4f8a1102 // fmla v2.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1123 // fmla v3.4s, v9.4s, v10.s[0]
-	FMOVS (R8)(R11<<2), F10
+	FMOVS (R5)(R9<<2), F10
 	WORD $0x4f8a1104 // fmla v4.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1125 // fmla v5.4s, v9.4s, v10.s[0]
-	FMOVS (R5)(R11<<2), F10
+	FMOVS (R2)(R9<<2), F10
 	WORD $0x4f8a1106 // fmla v6.4s, v8.4s, v10.s[0]
 	WORD $0x4f8a1127 // fmla v7.4s, v9.4s, v10.s[0]
-	ADD $32, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat29
-	MOVD R2, R4
-	VLD1R 0(R4), [V10.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip31
-	MOVD 1120(RSP), R4
+	ADD $32, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat21
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V10.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip23
 	FMOVQ 0(R4), F8
 	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
 	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
@@ -48086,172 +47895,218 @@ repeat29:
 	FMOVQ 48(R4), F0
 	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	B end30
+	B end22
 
-skip31:
-	MOVD 1120(RSP), R4
+skip23:
 	FMOVQ F0, 0(R4)
 	FMOVQ F10, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F10, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F10, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F10, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F10, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F10, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F10, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F10, 240(R4)
 
-end30:
-	ADD $4, R2, R2
+end22:
 	SUBS $1, R3, R3
-	BNE repeat27
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $16, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $4, R2, R2
-	MOVD R2, 1152(RSP)
+	BNE skip24
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip24:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V10.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip26
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
 	B end25
 
 skip26:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
+	FMOVQ F2, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F10, 48(R4)
 
-repeat32:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip33
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+end25:
+	SUBS $1, R3, R3
+	BNE skip27
+	MOVD 232(RSP), R3
 	FMOVQ 0(R4), F0
-	WORD $0x3ce16881 // ldr q1, [x4, x1]
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip27:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V10.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip29
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end28
+
+skip29:
+	FMOVQ F4, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F10, 48(R4)
+
+end28:
+	SUBS $1, R3, R3
+	BNE skip30
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip30:
+	MOVD $12(R2), R2
+	VLD1R 0(R2), [V10.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip32
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end31
+
+skip32:
+	FMOVQ F6, 0(R4)
+	FMOVQ F10, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F10, 48(R4)
+
+end31:
+	SUBS $1, R3, R3
+	BNE skip33
+	MOVD 232(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
 
 skip33:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
+	ADD $16, R2, R2
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $4, R2, R2
+	MOVD R2, 256(RSP)
+	B end18
+
+skip19:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x6f00e401 // movi v1.2d, #0
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip34
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	WORD $0x3ce16841 // ldr q1, [x2, x1]
+
+skip34:
 	VMOV V0.B16, V2.B16
 	VMOV V1.B16, V3.B16
 	VMOV V0.B16, V4.B16
@@ -48266,96 +48121,98 @@ skip33:
 	VMOV V1.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V1.B16, V15.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F16
+	MOVD 248(RSP), R2
+	FMOVS 0(R2), F16
+	FCVTZSS F16, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F16
 	FCVTZSS F16, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1144(RSP), R5
-	FMOVS 0(R5), F16
+	FMOVS 8(R2), F16
+	FCVTZSS F16, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F16
 	FCVTZSS F16, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F16
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVS 16(R2), F16
 	FCVTZSS F16, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F16
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVS 20(R2), F16
 	FCVTZSS F16, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F16
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVS 24(R2), F16
 	FCVTZSS F16, R9
 	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVS 16(R5), F16
-	FCVTZSS F16, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVS 20(R5), F16
-	FCVTZSS F16, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R4, R11, R11
-	FMOVS 24(R5), F16
-	FCVTZSS F16, R12
-	MOVD 16(RSP), R13
-	MUL R13, R12, R12
-	ADD R4, R12, R12
-	FMOVS 28(R5), F16
-	FCVTZSS F16, R5
-	MOVD 16(RSP), R13
-	MUL R13, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R13
-	MOVD places_len+128(FP), R14
+	MOVD a_base+48(FP), R10
+	ADD R10, R9, R9
+	FMOVS 28(R2), F16
+	FCVTZSS F16, R2
+	MOVD 16(RSP), R10
+	MUL R10, R2, R2
+	MOVD a_base+48(FP), R10
+	ADD R10, R2, R2
+	MOVD 24(RSP), R10
+	MOVD places_base+96(FP), R11
+	MOVD places_len+104(FP), R12
 
-repeat34:
-	MOVW 0(R13), R15
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	FMOVS (R6)(R15<<2), F18
+repeat35:
+	MOVW 0(R11), R13
+	FMOVQ 0(R10), F16
+	FMOVQ 16(R10), F17
+	FMOVS (R3)(R13<<2), F18
 	WORD $0x4f921200 // fmla v0.4s, v16.4s, v18.s[0]
 	WORD $0x4f921221 // fmla v1.4s, v17.4s, v18.s[0]
-	FMOVS (R7)(R15<<2), F18
+	FMOVS (R4)(R13<<2), F18
 	WORD $0x4f921202 // fmla v2.4s, v16.4s, v18.s[0]
 	WORD $0x4f921223 // fmla v3.4s, v17.4s, v18.s[0]
-	FMOVS (R8)(R15<<2), F18
+	FMOVS (R5)(R13<<2), F18
 	WORD $0x4f921204 // fmla v4.4s, v16.4s, v18.s[0]
 	WORD $0x4f921225 // fmla v5.4s, v17.4s, v18.s[0]
-	FMOVS (R9)(R15<<2), F18
+	FMOVS (R6)(R13<<2), F18
 	WORD $0x4f921206 // fmla v6.4s, v16.4s, v18.s[0]
 	WORD $0x4f921227 // fmla v7.4s, v17.4s, v18.s[0]
-	FMOVS (R10)(R15<<2), F18
+	FMOVS (R7)(R13<<2), F18
 	WORD $0x4f921208 // fmla v8.4s, v16.4s, v18.s[0]
 	WORD $0x4f921229 // fmla v9.4s, v17.4s, v18.s[0]
-	FMOVS (R11)(R15<<2), F18
+	FMOVS (R8)(R13<<2), F18
 	WORD $0x4f92120a // fmla v10.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122b // fmla v11.4s, v17.4s, v18.s[0]
-	FMOVS (R12)(R15<<2), F18
+	FMOVS (R9)(R13<<2), F18
 	WORD $0x4f92120c // fmla v12.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122d // fmla v13.4s, v17.4s, v18.s[0]
-	FMOVS (R5)(R15<<2), F18
+	FMOVS (R2)(R13<<2), F18
 	WORD $0x4f92120e // fmla v14.4s, v16.4s, v18.s[0]
 	WORD $0x4f92122f // fmla v15.4s, v17.4s, v18.s[0]
-	ADD $32, R4, R4
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat34
-	MOVD R2, R4
-	VLD1R 0(R4), [V18.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip36
-	MOVD 1120(RSP), R4
+	ADD $32, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat35
+	MOVD 248(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip37
 	FMOVQ 0(R4), F16
 	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
 	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
@@ -48372,323 +48229,443 @@ repeat34:
 	FMOVQ 48(R4), F0
 	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
 	FMOVQ F0, 48(R4)
-	FMOVQ 64(R4), F0
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 496(R4)
-	B end35
+	B end36
 
-skip36:
-	MOVD 1120(RSP), R4
+skip37:
 	FMOVQ F0, 0(R4)
 	FMOVQ F18, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F18, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F18, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F18, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F18, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F18, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F18, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F18, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F18, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F18, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F18, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F18, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F18, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F18, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F18, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F18, 496(R4)
 
-end35:
-	ADD $4, R2, R2
+end36:
 	SUBS $1, R3, R3
-	BNE repeat32
-	MOVD 1120(RSP), R2
-	MOVD 1144(RSP), R3
-	MOVD 1128(RSP), R4
-	MOVD 1136(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $20(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 336(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $28(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1128(RSP)
-	MOVD R5, 1136(RSP)
-	MOVD 1144(RSP), R2
-	ADD $32, R2, R2
-	MOVD R2, 1144(RSP)
-	MOVD 1152(RSP), R2
-	SUBS $8, R2, R2
-	MOVD R2, 1152(RSP)
+	BNE skip38
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
 
-end25:
+skip38:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip40
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end39
+
+skip40:
+	FMOVQ F2, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F3, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end39:
+	SUBS $1, R3, R3
+	BNE skip41
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip41:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip43
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end42
+
+skip43:
+	FMOVQ F4, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end42:
+	SUBS $1, R3, R3
+	BNE skip44
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip44:
+	MOVD $12(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip46
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end45
+
+skip46:
+	FMOVQ F6, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end45:
+	SUBS $1, R3, R3
+	BNE skip47
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip47:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip49
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end48
+
+skip49:
+	FMOVQ F8, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end48:
+	SUBS $1, R3, R3
+	BNE skip50
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip50:
+	MOVD $20(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip52
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end51
+
+skip52:
+	FMOVQ F10, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F11, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end51:
+	SUBS $1, R3, R3
+	BNE skip53
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip53:
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V18.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip55
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end54
+
+skip55:
+	FMOVQ F12, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end54:
+	SUBS $1, R3, R3
+	BNE skip56
+	MOVD 232(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 232(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 232(RSP)
+	MOVD 240(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 240(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip56:
+	MOVD $28(R2), R2
+	VLD1R 0(R2), [V18.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip58
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	B end57
+
+skip58:
+	FMOVQ F14, 0(R4)
+	FMOVQ F18, 16(R4)
+	FMOVQ F15, 32(R4)
+	FMOVQ F18, 48(R4)
+
+end57:
+	SUBS $1, R3, R3
+	BNE skip59
+	MOVD 232(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 232(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 232(RSP)
+	MOVD 240(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 240(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 240(RSP)
+	MOVD block+192(FP), R3
+
+skip59:
+	MOVD R3, 264(RSP)
+	MOVD 248(RSP), R2
+	ADD $32, R2, R2
+	MOVD R2, 248(RSP)
+	MOVD 256(RSP), R2
+	SUBS $8, R2, R2
+	MOVD R2, 256(RSP)
+
+end18:
 end11:
 	BNE group10
 	B end7
 
 skip8:
 	CMP $33, R1
-	BGE skip38
+	BGE skip61
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1160(RSP)
+	MOVD R2, 272(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1168(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1176(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1184(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 280(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 288(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 296(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 304(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
-repeat39:
+repeat62:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	WORD $0x3ce16842 // ldr q2, [x2, x1]
@@ -48699,68 +48676,56 @@ repeat39:
 	ADD R5, R2, R2
 	ADD $48, R3, R3
 	SUBS $1, R4, R4
-	BNE repeat39
+	BNE repeat62
 
-group40:
-	MOVD 1184(RSP), R2
+group63:
+	MOVD 296(RSP), R2
 	CMP $4, R2
-	BGE skip42
-	MOVD 1184(RSP), R2
-	CMP $2, R2
-	BGE skip44
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat45:
+	BGE skip65
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip46
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip66
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip46:
-	MOVD R2, R4
-	FMOVS 0(R4), F3
-	FCVTZSS F3, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVS 0(R5), F3
-	FCVTZSS F3, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip66:
+	MOVD 288(RSP), R2
+	FMOVS 0(R2), F3
+	FCVTZSS F3, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat47:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F5
-	FMOVS (R5)(R8<<2), F6
+repeat67:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F3
+	FMOVQ 16(R3), F4
+	FMOVQ 32(R3), F5
+	FMOVS (R2)(R6<<2), F6
 	WORD $0x4f861060 // fmla v0.4s, v3.4s, v6.s[0]
 	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
 	WORD $0x4f8610a2 // fmla v2.4s, v5.4s, v6.s[0]
-	ADD $48, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat47
-	MOVD R2, R4
-	VLD1R 0(R4), [V6.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip49
-	MOVD 1120(RSP), R4
+	ADD $48, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat67
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V6.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip69
 	FMOVQ 0(R4), F3
 	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
 	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
@@ -48785,10 +48750,9 @@ repeat47:
 	FMOVQ 80(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R4)
-	B end48
+	B end68
 
-skip49:
-	MOVD 1120(RSP), R4
+skip69:
 	FMOVQ F0, 0(R4)
 	FMOVQ F6, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -48796,257 +48760,60 @@ skip49:
 	FMOVQ F2, 64(R4)
 	FMOVQ F6, 80(R4)
 
-end48:
-	ADD $4, R2, R2
+end68:
 	SUBS $1, R3, R3
-	BNE repeat45
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
-	ADD $4, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1184(RSP)
-	B end43
-
-skip44:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat50:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip51
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip70
+	MOVD 272(RSP), R2
 	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
-
-skip51:
-	VMOV V0.B16, V3.B16
-	VMOV V1.B16, V4.B16
-	VMOV V2.B16, V5.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F6
-	FCVTZSS F6, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVS 0(R5), F6
-	FCVTZSS F6, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F6
-	FCVTZSS F6, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat52:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F7
-	FMOVQ 32(R4), F8
-	FMOVS (R6)(R9<<2), F9
-	WORD $0x4f8910c0 // fmla v0.4s, v6.4s, v9.s[0]
-	WORD $0x4f8910e1 // fmla v1.4s, v7.4s, v9.s[0]
-	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R5)(R9<<2), F9
-	WORD $0x4f8910c3 // fmla v3.4s, v6.4s, v9.s[0]
-	WORD $0x4f8910e4 // fmla v4.4s, v7.4s, v9.s[0]
-	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	ADD $48, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat52
-	MOVD R2, R4
-	VLD1R 0(R4), [V9.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip54
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F6
-	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e20f4c0 // fmax v0.4s, v6.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R4)
-	FMOVQ 48(R4), F0
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 48(R4)
+	FMOVQ F0, 16(R2)
 	FMOVQ 64(R4), F0
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
 	FMOVQ 80(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	B end53
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
 
-skip54:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F9, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F9, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F9, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F9, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F9, 176(R4)
-
-end53:
+skip70:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $4, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat50
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1184(RSP)
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 296(RSP)
+	B end64
 
-end43:
-	B end41
-
-skip42:
-	MOVD 1184(RSP), R2
+skip65:
+	MOVD 296(RSP), R2
 	CMP $8, R2
-	BGE skip56
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat57:
+	BGE skip72
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip58
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip73
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip58:
+skip73:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -49056,69 +48823,67 @@ skip58:
 	VMOV V0.B16, V9.B16
 	VMOV V1.B16, V10.B16
 	VMOV V2.B16, V11.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F12
+	MOVD 288(RSP), R2
+	FMOVS 0(R2), F12
+	FCVTZSS F12, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F12
 	FCVTZSS F12, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVS 0(R5), F12
-	FCVTZSS F12, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F12
-	FCVTZSS F12, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F12
-	FCVTZSS F12, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F12
+	FMOVS 8(R2), F12
 	FCVTZSS F12, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F12
+	FCVTZSS F12, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat59:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F12
-	FMOVQ 16(R4), F13
-	FMOVQ 32(R4), F14
-	FMOVS (R6)(R11<<2), F15
+repeat74:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F12
+	FMOVQ 16(R6), F13
+	FMOVQ 32(R6), F14
+	FMOVS (R3)(R9<<2), F15
 	WORD $0x4f8f1180 // fmla v0.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a1 // fmla v1.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c2 // fmla v2.4s, v14.4s, v15.s[0]
-	FMOVS (R7)(R11<<2), F15
+	FMOVS (R4)(R9<<2), F15
 	WORD $0x4f8f1183 // fmla v3.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a4 // fmla v4.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c5 // fmla v5.4s, v14.4s, v15.s[0]
-	FMOVS (R8)(R11<<2), F15
+	FMOVS (R5)(R9<<2), F15
 	WORD $0x4f8f1186 // fmla v6.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11a7 // fmla v7.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11c8 // fmla v8.4s, v14.4s, v15.s[0]
-	FMOVS (R5)(R11<<2), F15
+	FMOVS (R2)(R9<<2), F15
 	WORD $0x4f8f1189 // fmla v9.4s, v12.4s, v15.s[0]
 	WORD $0x4f8f11aa // fmla v10.4s, v13.4s, v15.s[0]
 	WORD $0x4f8f11cb // fmla v11.4s, v14.4s, v15.s[0]
-	ADD $48, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat59
-	MOVD R2, R4
-	VLD1R 0(R4), [V15.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip61
-	MOVD 1120(RSP), R4
+	ADD $48, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat74
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V15.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip76
 	FMOVQ 0(R4), F12
 	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
 	WORD $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
@@ -49143,226 +48908,268 @@ repeat59:
 	FMOVQ 80(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R4)
-	B end60
+	B end75
 
-skip61:
-	MOVD 1120(RSP), R4
+skip76:
 	FMOVQ F0, 0(R4)
 	FMOVQ F15, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F15, 48(R4)
 	FMOVQ F2, 64(R4)
 	FMOVQ F15, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F15, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F15, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F15, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F15, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F15, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F15, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F15, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F15, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F15, 368(R4)
 
-end60:
-	ADD $4, R2, R2
+end75:
 	SUBS $1, R3, R3
-	BNE repeat57
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 256(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 272(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 304(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip77
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip77:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V15.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip79
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end78
+
+skip79:
+	FMOVQ F3, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F4, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F5, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end78:
+	SUBS $1, R3, R3
+	BNE skip80
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip80:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V15.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip82
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end81
+
+skip82:
+	FMOVQ F6, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F8, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end81:
+	SUBS $1, R3, R3
+	BNE skip83
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip83:
+	MOVD $12(R2), R2
+	VLD1R 0(R2), [V15.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip85
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end84
+
+skip85:
+	FMOVQ F9, 0(R4)
+	FMOVQ F15, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F15, 48(R4)
+	FMOVQ F11, 64(R4)
+	FMOVQ F15, 80(R4)
+
+end84:
+	SUBS $1, R3, R3
+	BNE skip86
+	MOVD 272(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip86:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $16, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
 	SUBS $4, R2, R2
-	MOVD R2, 1184(RSP)
-	B end55
+	MOVD R2, 296(RSP)
+	B end71
 
-skip56:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat62:
+skip72:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip63
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	WORD $0x3ce16882 // ldr q2, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip87
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x3ce16842 // ldr q2, [x2, x1]
 
-skip63:
+skip87:
 	VMOV V0.B16, V3.B16
 	VMOV V1.B16, V4.B16
 	VMOV V2.B16, V5.B16
@@ -49384,105 +49191,107 @@ skip63:
 	VMOV V0.B16, V21.B16
 	VMOV V1.B16, V22.B16
 	VMOV V2.B16, V23.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F24
+	MOVD 288(RSP), R2
+	FMOVS 0(R2), F24
+	FCVTZSS F24, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F24
 	FCVTZSS F24, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1176(RSP), R5
-	FMOVS 0(R5), F24
+	FMOVS 8(R2), F24
+	FCVTZSS F24, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F24
 	FCVTZSS F24, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F24
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVS 16(R2), F24
 	FCVTZSS F24, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F24
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVS 20(R2), F24
 	FCVTZSS F24, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F24
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVS 24(R2), F24
 	FCVTZSS F24, R9
 	MOVD 16(RSP), R10
 	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVS 16(R5), F24
-	FCVTZSS F24, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVS 20(R5), F24
-	FCVTZSS F24, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R4, R11, R11
-	FMOVS 24(R5), F24
-	FCVTZSS F24, R12
-	MOVD 16(RSP), R13
-	MUL R13, R12, R12
-	ADD R4, R12, R12
-	FMOVS 28(R5), F24
-	FCVTZSS F24, R5
-	MOVD 16(RSP), R13
-	MUL R13, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R13
-	MOVD places_len+128(FP), R14
+	MOVD a_base+48(FP), R10
+	ADD R10, R9, R9
+	FMOVS 28(R2), F24
+	FCVTZSS F24, R2
+	MOVD 16(RSP), R10
+	MUL R10, R2, R2
+	MOVD a_base+48(FP), R10
+	ADD R10, R2, R2
+	MOVD 24(RSP), R10
+	MOVD places_base+96(FP), R11
+	MOVD places_len+104(FP), R12
 
-repeat64:
-	MOVW 0(R13), R15
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 32(R4), F26
-	FMOVS (R6)(R15<<2), F27
+repeat88:
+	MOVW 0(R11), R13
+	FMOVQ 0(R10), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 32(R10), F26
+	FMOVS (R3)(R13<<2), F27
 	WORD $0x4f9b1300 // fmla v0.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1321 // fmla v1.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1342 // fmla v2.4s, v26.4s, v27.s[0]
-	FMOVS (R7)(R15<<2), F27
+	FMOVS (R4)(R13<<2), F27
 	WORD $0x4f9b1303 // fmla v3.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1324 // fmla v4.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1345 // fmla v5.4s, v26.4s, v27.s[0]
-	FMOVS (R8)(R15<<2), F27
+	FMOVS (R5)(R13<<2), F27
 	WORD $0x4f9b1306 // fmla v6.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1327 // fmla v7.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1348 // fmla v8.4s, v26.4s, v27.s[0]
-	FMOVS (R9)(R15<<2), F27
+	FMOVS (R6)(R13<<2), F27
 	WORD $0x4f9b1309 // fmla v9.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b132a // fmla v10.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b134b // fmla v11.4s, v26.4s, v27.s[0]
-	FMOVS (R10)(R15<<2), F27
+	FMOVS (R7)(R13<<2), F27
 	WORD $0x4f9b130c // fmla v12.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b132d // fmla v13.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b134e // fmla v14.4s, v26.4s, v27.s[0]
-	FMOVS (R11)(R15<<2), F27
+	FMOVS (R8)(R13<<2), F27
 	WORD $0x4f9b130f // fmla v15.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1330 // fmla v16.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1351 // fmla v17.4s, v26.4s, v27.s[0]
-	FMOVS (R12)(R15<<2), F27
+	FMOVS (R9)(R13<<2), F27
 	WORD $0x4f9b1312 // fmla v18.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1333 // fmla v19.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1354 // fmla v20.4s, v26.4s, v27.s[0]
-	FMOVS (R5)(R15<<2), F27
+	FMOVS (R2)(R13<<2), F27
 	WORD $0x4f9b1315 // fmla v21.4s, v24.4s, v27.s[0]
 	WORD $0x4f9b1336 // fmla v22.4s, v25.4s, v27.s[0]
 	WORD $0x4f9b1357 // fmla v23.4s, v26.4s, v27.s[0]
-	ADD $48, R4, R4
-	ADD $4, R13, R13
-	SUBS $1, R14, R14
-	BNE repeat64
-	MOVD R2, R4
-	VLD1R 0(R4), [V27.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip66
-	MOVD 1120(RSP), R4
+	ADD $48, R10, R10
+	ADD $4, R11, R11
+	SUBS $1, R12, R12
+	BNE repeat88
+	MOVD 288(RSP), R2
+	MOVD 304(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip90
 	FMOVQ 0(R4), F24
 	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
 	WORD $0x4e391f79 // and v25.16b, v27.16b, v25.16b
@@ -49507,433 +49316,545 @@ repeat64:
 	FMOVQ 80(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 80(R4)
-	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
-	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 496(R4)
-	FMOVQ 512(R4), F0
-	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
-	FMOVQ F0, 512(R4)
-	FMOVQ 528(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 528(R4)
-	FMOVQ 544(R4), F0
-	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
-	FMOVQ F0, 544(R4)
-	FMOVQ 560(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 560(R4)
-	FMOVQ 576(R4), F0
-	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
-	FMOVQ F0, 576(R4)
-	FMOVQ 592(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 592(R4)
-	FMOVQ 608(R4), F0
-	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
-	FMOVQ F0, 608(R4)
-	FMOVQ 624(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 624(R4)
-	FMOVQ 640(R4), F0
-	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
-	FMOVQ F0, 640(R4)
-	FMOVQ 656(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 656(R4)
-	FMOVQ 672(R4), F0
-	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 672(R4)
-	FMOVQ 688(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 688(R4)
-	FMOVQ 704(R4), F0
-	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 704(R4)
-	FMOVQ 720(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 720(R4)
-	FMOVQ 736(R4), F0
-	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
-	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
-	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 736(R4)
-	FMOVQ 752(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 752(R4)
-	B end65
+	B end89
 
-skip66:
-	MOVD 1120(RSP), R4
+skip90:
 	FMOVQ F0, 0(R4)
 	FMOVQ F27, 16(R4)
 	FMOVQ F1, 32(R4)
 	FMOVQ F27, 48(R4)
 	FMOVQ F2, 64(R4)
 	FMOVQ F27, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F27, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F27, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F27, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F27, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F27, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F27, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F27, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F27, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F27, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F27, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F27, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F27, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F27, 496(R4)
-	FMOVQ F16, 512(R4)
-	FMOVQ F27, 528(R4)
-	FMOVQ F17, 544(R4)
-	FMOVQ F27, 560(R4)
-	FMOVQ F18, 576(R4)
-	FMOVQ F27, 592(R4)
-	FMOVQ F19, 608(R4)
-	FMOVQ F27, 624(R4)
-	FMOVQ F20, 640(R4)
-	FMOVQ F27, 656(R4)
-	FMOVQ F21, 672(R4)
-	FMOVQ F27, 688(R4)
-	FMOVQ F22, 704(R4)
-	FMOVQ F27, 720(R4)
-	FMOVQ F23, 736(R4)
-	FMOVQ F27, 752(R4)
 
-end65:
-	ADD $4, R2, R2
+end89:
 	SUBS $1, R3, R3
-	BNE repeat62
-	MOVD 1120(RSP), R2
-	MOVD 1176(RSP), R3
-	MOVD 1160(RSP), R4
-	MOVD 1168(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 96(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 160(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 224(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 256(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 272(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 304(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $20(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 480(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 512(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 544(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 496(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 528(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 560(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $24(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 576(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 608(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 640(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 592(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 624(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 656(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $28(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 672(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 704(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 736(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 688(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 720(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 752(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip91
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip91:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip93
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end92
+
+skip93:
+	FMOVQ F3, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F4, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F5, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end92:
+	SUBS $1, R3, R3
+	BNE skip94
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip94:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip96
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end95
+
+skip96:
+	FMOVQ F6, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F7, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F8, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end95:
+	SUBS $1, R3, R3
+	BNE skip97
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip97:
+	MOVD $12(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip99
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end98
+
+skip99:
+	FMOVQ F9, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F10, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F11, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end98:
+	SUBS $1, R3, R3
+	BNE skip100
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip100:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip102
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end101
+
+skip102:
+	FMOVQ F12, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end101:
+	SUBS $1, R3, R3
+	BNE skip103
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip103:
+	MOVD $20(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip105
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end104
+
+skip105:
+	FMOVQ F15, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F16, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F17, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end104:
+	SUBS $1, R3, R3
+	BNE skip106
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip106:
+	MOVD $24(R2), R5
+	VLD1R 0(R5), [V27.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip108
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end107
+
+skip108:
+	FMOVQ F18, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F19, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F20, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end107:
+	SUBS $1, R3, R3
+	BNE skip109
+	MOVD 272(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 272(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 272(RSP)
+	MOVD 280(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 280(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip109:
+	MOVD $28(R2), R2
+	VLD1R 0(R2), [V27.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip111
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
+	WORD $0x4e211f61 // and v1.16b, v27.16b, v1.16b
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	B end110
+
+skip111:
+	FMOVQ F21, 0(R4)
+	FMOVQ F27, 16(R4)
+	FMOVQ F22, 32(R4)
+	FMOVQ F27, 48(R4)
+	FMOVQ F23, 64(R4)
+	FMOVQ F27, 80(R4)
+
+end110:
+	SUBS $1, R3, R3
+	BNE skip112
+	MOVD 272(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 272(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 272(RSP)
+	MOVD 280(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1160(RSP)
-	MOVD R5, 1168(RSP)
-	MOVD 1176(RSP), R2
+	MOVD 280(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 280(RSP)
+	MOVD block+192(FP), R3
+
+skip112:
+	MOVD R3, 304(RSP)
+	MOVD 288(RSP), R2
 	ADD $32, R2, R2
-	MOVD R2, 1176(RSP)
-	MOVD 1184(RSP), R2
+	MOVD R2, 288(RSP)
+	MOVD 296(RSP), R2
 	SUBS $8, R2, R2
-	MOVD R2, 1184(RSP)
+	MOVD R2, 296(RSP)
 
-end55:
-end41:
-	BNE group40
-	B end37
+end71:
+end64:
+	BNE group63
+	B end60
 
-skip38:
+skip61:
 	MOVD best_base+0(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1192(RSP)
+	MOVD R2, 312(RSP)
 	MOVD winners_base+24(FP), R2
 	ADD R0, R2, R2
-	MOVD R2, 1200(RSP)
-	MOVD corners_base+72(FP), R2
-	MOVD R2, 1208(RSP)
-	MOVD corners_len+80(FP), R2
-	MOVD R2, 1216(RSP)
-	MOVD b_base+144(FP), R2
+	MOVD R2, 320(RSP)
+	MOVD pixels_base+72(FP), R2
+	MOVD R2, 328(RSP)
+	MOVD pixels_len+80(FP), R2
+	MOVD R2, 336(RSP)
+	MOVD block+192(FP), R2
+	MOVD R2, 344(RSP)
+	MOVD b_base+120(FP), R2
 	ADD R0, R2, R2
 	MOVD 24(RSP), R3
-	MOVD places_len+128(FP), R4
+	MOVD places_len+104(FP), R4
 
-repeat67:
+repeat113:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -49946,72 +49867,60 @@ repeat67:
 	ADD R5, R2, R2
 	ADD $64, R3, R3
 	SUBS $1, R4, R4
-	BNE repeat67
+	BNE repeat113
 
-group68:
-	MOVD 1216(RSP), R2
+group114:
+	MOVD 336(RSP), R2
 	CMP $4, R2
-	BGE skip70
-	MOVD 1216(RSP), R2
-	CMP $2, R2
-	BGE skip72
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat73:
+	BGE skip116
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip74
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip117
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip74:
-	MOVD R2, R4
-	FMOVS 0(R4), F4
-	FCVTZSS F4, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVS 0(R5), F4
-	FCVTZSS F4, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
+skip117:
+	MOVD 328(RSP), R2
+	FMOVS 0(R2), F4
+	FCVTZSS F4, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	MOVD 24(RSP), R3
+	MOVD places_base+96(FP), R4
+	MOVD places_len+104(FP), R5
 
-repeat75:
-	MOVW 0(R6), R8
-	FMOVQ 0(R4), F4
-	FMOVQ 16(R4), F5
-	FMOVQ 32(R4), F6
-	FMOVQ 48(R4), F7
-	FMOVS (R5)(R8<<2), F8
+repeat118:
+	MOVW 0(R4), R6
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	FMOVS (R2)(R6<<2), F8
 	WORD $0x4f881080 // fmla v0.4s, v4.4s, v8.s[0]
 	WORD $0x4f8810a1 // fmla v1.4s, v5.4s, v8.s[0]
 	WORD $0x4f8810c2 // fmla v2.4s, v6.4s, v8.s[0]
 	WORD $0x4f8810e3 // fmla v3.4s, v7.4s, v8.s[0]
-	ADD $64, R4, R4
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat75
-	MOVD R2, R4
-	VLD1R 0(R4), [V8.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip77
-	MOVD 1120(RSP), R4
+	ADD $64, R3, R3
+	ADD $4, R4, R4
+	SUBS $1, R5, R5
+	BNE repeat118
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V8.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip120
 	FMOVQ 0(R4), F4
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
@@ -50044,10 +49953,9 @@ repeat75:
 	FMOVQ 112(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 112(R4)
-	B end76
+	B end119
 
-skip77:
-	MOVD 1120(RSP), R4
+skip120:
 	FMOVQ F0, 0(R4)
 	FMOVQ F8, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -50057,300 +49965,66 @@ skip77:
 	FMOVQ F3, 96(R4)
 	FMOVQ F8, 112(R4)
 
-end76:
-	ADD $4, R2, R2
+end119:
 	SUBS $1, R3, R3
-	BNE repeat73
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
-	ADD $4, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
-	SUBS $1, R2, R2
-	MOVD R2, 1216(RSP)
-	B end71
-
-skip72:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat78:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x6f00e401 // movi v1.2d, #0
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip79
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
+	BNE skip121
+	MOVD 312(RSP), R2
 	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
-
-skip79:
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	VMOV V2.B16, V6.B16
-	VMOV V3.B16, V7.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F8
-	FCVTZSS F8, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	MOVD a_base+48(FP), R5
-	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVS 0(R5), F8
-	FCVTZSS F8, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F8
-	FCVTZSS F8, R5
-	MOVD 16(RSP), R7
-	MUL R7, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R7
-	MOVD places_len+128(FP), R8
-
-repeat80:
-	MOVW 0(R7), R9
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F11
-	FMOVS (R6)(R9<<2), F12
-	WORD $0x4f8c1100 // fmla v0.4s, v8.4s, v12.s[0]
-	WORD $0x4f8c1121 // fmla v1.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1142 // fmla v2.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1163 // fmla v3.4s, v11.4s, v12.s[0]
-	FMOVS (R5)(R9<<2), F12
-	WORD $0x4f8c1104 // fmla v4.4s, v8.4s, v12.s[0]
-	WORD $0x4f8c1125 // fmla v5.4s, v9.4s, v12.s[0]
-	WORD $0x4f8c1146 // fmla v6.4s, v10.4s, v12.s[0]
-	WORD $0x4f8c1167 // fmla v7.4s, v11.4s, v12.s[0]
-	ADD $64, R4, R4
-	ADD $4, R7, R7
-	SUBS $1, R8, R8
-	BNE repeat80
-	MOVD R2, R4
-	VLD1R 0(R4), [V12.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip82
-	MOVD 1120(RSP), R4
-	FMOVQ 0(R4), F8
-	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4e20f500 // fmax v0.4s, v8.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R4), F0
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ F0, 0(R2)
 	FMOVQ 32(R4), F0
-	WORD $0x6ea0e428 // fcmgt v8.4s, v1.4s, v0.4s
-	WORD $0x4e281d88 // and v8.16b, v12.16b, v8.16b
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R4)
-	FMOVQ 48(R4), F0
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 48(R4)
+	FMOVQ F0, 16(R2)
 	FMOVQ 64(R4), F0
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R4)
+	FMOVQ F0, 32(R2)
 	FMOVQ 96(R4), F0
-	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R4)
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
 	FMOVQ 112(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	B end81
+	WORD $0x3ca16840 // str q0, [x2, x1]
+	MOVD 8(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
 
-skip82:
-	MOVD 1120(RSP), R4
-	FMOVQ F0, 0(R4)
-	FMOVQ F12, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F12, 48(R4)
-	FMOVQ F2, 64(R4)
-	FMOVQ F12, 80(R4)
-	FMOVQ F3, 96(R4)
-	FMOVQ F12, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F12, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F12, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F12, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F12, 240(R4)
-
-end81:
+skip121:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $4, R2, R2
-	SUBS $1, R3, R3
-	BNE repeat78
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R2
-	ADD R2, R4, R4
-	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
-	ADD $8, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
-	SUBS $2, R2, R2
-	MOVD R2, 1216(RSP)
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
+	SUBS $1, R2, R2
+	MOVD R2, 336(RSP)
+	B end115
 
-end71:
-	B end69
-
-skip70:
-	MOVD 1216(RSP), R2
+skip116:
+	MOVD 336(RSP), R2
 	CMP $6, R2
-	BGE skip84
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat85:
+	BGE skip123
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip86
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip124
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip86:
+skip124:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -50363,74 +50037,72 @@ skip86:
 	VMOV V1.B16, V13.B16
 	VMOV V2.B16, V14.B16
 	VMOV V3.B16, V15.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F16
+	MOVD 328(RSP), R2
+	FMOVS 0(R2), F16
+	FCVTZSS F16, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F16
 	FCVTZSS F16, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVS 0(R5), F16
-	FCVTZSS F16, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F16
-	FCVTZSS F16, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F16
-	FCVTZSS F16, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F16
+	FMOVS 8(R2), F16
 	FCVTZSS F16, R5
-	MOVD 16(RSP), R9
-	MUL R9, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R9
-	MOVD places_len+128(FP), R10
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F16
+	FCVTZSS F16, R2
+	MOVD 16(RSP), R6
+	MUL R6, R2, R2
+	MOVD a_base+48(FP), R6
+	ADD R6, R2, R2
+	MOVD 24(RSP), R6
+	MOVD places_base+96(FP), R7
+	MOVD places_len+104(FP), R8
 
-repeat87:
-	MOVW 0(R9), R11
-	FMOVQ 0(R4), F16
-	FMOVQ 16(R4), F17
-	FMOVQ 32(R4), F18
-	FMOVQ 48(R4), F19
-	FMOVS (R6)(R11<<2), F20
+repeat125:
+	MOVW 0(R7), R9
+	FMOVQ 0(R6), F16
+	FMOVQ 16(R6), F17
+	FMOVQ 32(R6), F18
+	FMOVQ 48(R6), F19
+	FMOVS (R3)(R9<<2), F20
 	WORD $0x4f941200 // fmla v0.4s, v16.4s, v20.s[0]
 	WORD $0x4f941221 // fmla v1.4s, v17.4s, v20.s[0]
 	WORD $0x4f941242 // fmla v2.4s, v18.4s, v20.s[0]
 	WORD $0x4f941263 // fmla v3.4s, v19.4s, v20.s[0]
-	FMOVS (R7)(R11<<2), F20
+	FMOVS (R4)(R9<<2), F20
 	WORD $0x4f941204 // fmla v4.4s, v16.4s, v20.s[0]
 	WORD $0x4f941225 // fmla v5.4s, v17.4s, v20.s[0]
 	WORD $0x4f941246 // fmla v6.4s, v18.4s, v20.s[0]
 	WORD $0x4f941267 // fmla v7.4s, v19.4s, v20.s[0]
-	FMOVS (R8)(R11<<2), F20
+	FMOVS (R5)(R9<<2), F20
 	WORD $0x4f941208 // fmla v8.4s, v16.4s, v20.s[0]
 	WORD $0x4f941229 // fmla v9.4s, v17.4s, v20.s[0]
 	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
 	WORD $0x4f94126b // fmla v11.4s, v19.4s, v20.s[0]
-	FMOVS (R5)(R11<<2), F20
+	FMOVS (R2)(R9<<2), F20
 	WORD $0x4f94120c // fmla v12.4s, v16.4s, v20.s[0]
 	WORD $0x4f94122d // fmla v13.4s, v17.4s, v20.s[0]
 	WORD $0x4f94124e // fmla v14.4s, v18.4s, v20.s[0]
 	WORD $0x4f94126f // fmla v15.4s, v19.4s, v20.s[0]
-	ADD $64, R4, R4
-	ADD $4, R9, R9
-	SUBS $1, R10, R10
-	BNE repeat87
-	MOVD R2, R4
-	VLD1R 0(R4), [V20.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip89
-	MOVD 1120(RSP), R4
+	ADD $64, R6, R6
+	ADD $4, R7, R7
+	SUBS $1, R8, R8
+	BNE repeat125
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V20.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip127
 	FMOVQ 0(R4), F16
 	WORD $0x6eb0e411 // fcmgt v17.4s, v0.4s, v16.4s
 	WORD $0x4e311e91 // and v17.16b, v20.16b, v17.16b
@@ -50463,106 +50135,9 @@ repeat87:
 	FMOVQ 112(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
-	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
-	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 496(R4)
-	B end88
+	B end126
 
-skip89:
-	MOVD 1120(RSP), R4
+skip127:
 	FMOVQ F0, 0(R4)
 	FMOVQ F20, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -50571,172 +50146,307 @@ skip89:
 	FMOVQ F20, 80(R4)
 	FMOVQ F3, 96(R4)
 	FMOVQ F20, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F20, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F20, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F20, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F20, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F20, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F20, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F20, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F20, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F20, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F20, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F20, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F20, 496(R4)
 
-end88:
-	ADD $4, R2, R2
+end126:
 	SUBS $1, R3, R3
-	BNE repeat85
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip128
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip128:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V20.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip130
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end129
+
+skip130:
+	FMOVQ F4, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end129:
+	SUBS $1, R3, R3
+	BNE skip131
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip131:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V20.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip133
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end132
+
+skip133:
+	FMOVQ F8, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F10, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F11, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end132:
+	SUBS $1, R3, R3
+	BNE skip134
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip134:
+	MOVD $12(R2), R2
+	VLD1R 0(R2), [V20.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip136
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211e81 // and v1.16b, v20.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end135
+
+skip136:
+	FMOVQ F12, 0(R4)
+	FMOVQ F20, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F20, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F20, 80(R4)
+	FMOVQ F15, 96(R4)
+	FMOVQ F20, 112(R4)
+
+end135:
+	SUBS $1, R3, R3
+	BNE skip137
+	MOVD 312(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip137:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $16, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
 	SUBS $4, R2, R2
-	MOVD R2, 1216(RSP)
-	B end83
+	MOVD R2, 336(RSP)
+	B end122
 
-skip84:
-	MOVD offsets_base+96(FP), R2
-	MOVD offsets_len+104(FP), R3
-
-repeat90:
+skip123:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x6f00e401 // movi v1.2d, #0
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x6f00e403 // movi v3.2d, #0
-	MOVD bias_len+176(FP), R4
-	CMP $0, R4
-	BEQ skip91
-	MOVD bias_base+168(FP), R4
-	ADD R0, R4, R4
-	FMOVQ 0(R4), F0
-	FMOVQ 16(R4), F1
-	FMOVQ 32(R4), F2
-	WORD $0x3ce16883 // ldr q3, [x4, x1]
+	MOVD bias_len+152(FP), R2
+	CMP $0, R2
+	BEQ skip138
+	MOVD bias_base+144(FP), R2
+	ADD R0, R2, R2
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	WORD $0x3ce16843 // ldr q3, [x2, x1]
 
-skip91:
+skip138:
 	VMOV V0.B16, V4.B16
 	VMOV V1.B16, V5.B16
 	VMOV V2.B16, V6.B16
@@ -50757,94 +50467,94 @@ skip91:
 	VMOV V1.B16, V21.B16
 	VMOV V2.B16, V22.B16
 	VMOV V3.B16, V23.B16
-	MOVD R2, R4
-	FMOVS 0(R4), F24
+	MOVD 328(RSP), R2
+	FMOVS 0(R2), F24
+	FCVTZSS F24, R3
+	MOVD 16(RSP), R4
+	MUL R4, R3, R3
+	MOVD a_base+48(FP), R4
+	ADD R4, R3, R3
+	FMOVS 4(R2), F24
 	FCVTZSS F24, R4
 	MOVD 16(RSP), R5
 	MUL R5, R4, R4
 	MOVD a_base+48(FP), R5
 	ADD R5, R4, R4
-	MOVD 1208(RSP), R5
-	FMOVS 0(R5), F24
+	FMOVS 8(R2), F24
+	FCVTZSS F24, R5
+	MOVD 16(RSP), R6
+	MUL R6, R5, R5
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 12(R2), F24
 	FCVTZSS F24, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R4, R6, R6
-	FMOVS 4(R5), F24
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVS 16(R2), F24
 	FCVTZSS F24, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R4, R7, R7
-	FMOVS 8(R5), F24
-	FCVTZSS F24, R8
-	MOVD 16(RSP), R9
-	MUL R9, R8, R8
-	ADD R4, R8, R8
-	FMOVS 12(R5), F24
-	FCVTZSS F24, R9
-	MOVD 16(RSP), R10
-	MUL R10, R9, R9
-	ADD R4, R9, R9
-	FMOVS 16(R5), F24
-	FCVTZSS F24, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R4, R10, R10
-	FMOVS 20(R5), F24
-	FCVTZSS F24, R5
-	MOVD 16(RSP), R11
-	MUL R11, R5, R5
-	ADD R4, R5, R5
-	MOVD 24(RSP), R4
-	MOVD places_base+120(FP), R11
-	MOVD places_len+128(FP), R12
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVS 20(R2), F24
+	FCVTZSS F24, R2
+	MOVD 16(RSP), R8
+	MUL R8, R2, R2
+	MOVD a_base+48(FP), R8
+	ADD R8, R2, R2
+	MOVD 24(RSP), R8
+	MOVD places_base+96(FP), R9
+	MOVD places_len+104(FP), R10
 
-repeat92:
-	MOVW 0(R11), R13
-	FMOVQ 0(R4), F24
-	FMOVQ 16(R4), F25
-	FMOVQ 32(R4), F26
-	FMOVQ 48(R4), F27
-	FMOVS (R6)(R13<<2), F28
+repeat139:
+	MOVW 0(R9), R11
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	FMOVQ 48(R8), F27
+	FMOVS (R3)(R11<<2), F28
 	WORD $0x4f9c1300 // fmla v0.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1321 // fmla v1.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1342 // fmla v2.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1363 // fmla v3.4s, v27.4s, v28.s[0]
-	FMOVS (R7)(R13<<2), F28
+	FMOVS (R4)(R11<<2), F28
 	WORD $0x4f9c1304 // fmla v4.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1325 // fmla v5.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1346 // fmla v6.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1367 // fmla v7.4s, v27.4s, v28.s[0]
-	FMOVS (R8)(R13<<2), F28
+	FMOVS (R5)(R11<<2), F28
 	WORD $0x4f9c1308 // fmla v8.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1329 // fmla v9.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136b // fmla v11.4s, v27.4s, v28.s[0]
-	FMOVS (R9)(R13<<2), F28
+	FMOVS (R6)(R11<<2), F28
 	WORD $0x4f9c130c // fmla v12.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c132d // fmla v13.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c134e // fmla v14.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c136f // fmla v15.4s, v27.4s, v28.s[0]
-	FMOVS (R10)(R13<<2), F28
+	FMOVS (R7)(R11<<2), F28
 	WORD $0x4f9c1310 // fmla v16.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1331 // fmla v17.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1352 // fmla v18.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1373 // fmla v19.4s, v27.4s, v28.s[0]
-	FMOVS (R5)(R13<<2), F28
+	FMOVS (R2)(R11<<2), F28
 	WORD $0x4f9c1314 // fmla v20.4s, v24.4s, v28.s[0]
 	WORD $0x4f9c1335 // fmla v21.4s, v25.4s, v28.s[0]
 	WORD $0x4f9c1356 // fmla v22.4s, v26.4s, v28.s[0]
 	WORD $0x4f9c1377 // fmla v23.4s, v27.4s, v28.s[0]
-	ADD $64, R4, R4
-	ADD $4, R11, R11
-	SUBS $1, R12, R12
-	BNE repeat92
-	MOVD R2, R4
-	VLD1R 0(R4), [V28.S4]
-	MOVD offsets_len+104(FP), R4
-	CMP R4, R3
-	BEQ skip94
-	MOVD 1120(RSP), R4
+	ADD $64, R8, R8
+	ADD $4, R9, R9
+	SUBS $1, R10, R10
+	BNE repeat139
+	MOVD 328(RSP), R2
+	MOVD 344(RSP), R3
+	MOVD 224(RSP), R4
+	VLD1R 0(R2), [V28.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip141
 	FMOVQ 0(R4), F24
 	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
 	WORD $0x4e391f99 // and v25.16b, v28.16b, v25.16b
@@ -50877,170 +50587,9 @@ repeat92:
 	FMOVQ 112(R4), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 112(R4)
-	FMOVQ 128(R4), F0
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R4)
-	FMOVQ 144(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R4)
-	FMOVQ 160(R4), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R4)
-	FMOVQ 176(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R4)
-	FMOVQ 192(R4), F0
-	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R4)
-	FMOVQ 208(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R4)
-	FMOVQ 224(R4), F0
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R4)
-	FMOVQ 240(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R4)
-	FMOVQ 256(R4), F0
-	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 256(R4)
-	FMOVQ 272(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 272(R4)
-	FMOVQ 288(R4), F0
-	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 288(R4)
-	FMOVQ 304(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 304(R4)
-	FMOVQ 320(R4), F0
-	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 320(R4)
-	FMOVQ 336(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 336(R4)
-	FMOVQ 352(R4), F0
-	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 352(R4)
-	FMOVQ 368(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 368(R4)
-	FMOVQ 384(R4), F0
-	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 384(R4)
-	FMOVQ 400(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 400(R4)
-	FMOVQ 416(R4), F0
-	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 416(R4)
-	FMOVQ 432(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 432(R4)
-	FMOVQ 448(R4), F0
-	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 448(R4)
-	FMOVQ 464(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 464(R4)
-	FMOVQ 480(R4), F0
-	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
-	FMOVQ F0, 480(R4)
-	FMOVQ 496(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 496(R4)
-	FMOVQ 512(R4), F0
-	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
-	FMOVQ F0, 512(R4)
-	FMOVQ 528(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 528(R4)
-	FMOVQ 544(R4), F0
-	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
-	FMOVQ F0, 544(R4)
-	FMOVQ 560(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 560(R4)
-	FMOVQ 576(R4), F0
-	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
-	FMOVQ F0, 576(R4)
-	FMOVQ 592(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 592(R4)
-	FMOVQ 608(R4), F0
-	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
-	FMOVQ F0, 608(R4)
-	FMOVQ 624(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 624(R4)
-	FMOVQ 640(R4), F0
-	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
-	FMOVQ F0, 640(R4)
-	FMOVQ 656(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 656(R4)
-	FMOVQ 672(R4), F0
-	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 672(R4)
-	FMOVQ 688(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 688(R4)
-	FMOVQ 704(R4), F0
-	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 704(R4)
-	FMOVQ 720(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 720(R4)
-	FMOVQ 736(R4), F0
-	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
-	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
-	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 736(R4)
-	FMOVQ 752(R4), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 752(R4)
-	B end93
+	B end140
 
-skip94:
-	MOVD 1120(RSP), R4
+skip141:
 	FMOVQ F0, 0(R4)
 	FMOVQ F28, 16(R4)
 	FMOVQ F1, 32(R4)
@@ -51049,254 +50598,489 @@ skip94:
 	FMOVQ F28, 80(R4)
 	FMOVQ F3, 96(R4)
 	FMOVQ F28, 112(R4)
-	FMOVQ F4, 128(R4)
-	FMOVQ F28, 144(R4)
-	FMOVQ F5, 160(R4)
-	FMOVQ F28, 176(R4)
-	FMOVQ F6, 192(R4)
-	FMOVQ F28, 208(R4)
-	FMOVQ F7, 224(R4)
-	FMOVQ F28, 240(R4)
-	FMOVQ F8, 256(R4)
-	FMOVQ F28, 272(R4)
-	FMOVQ F9, 288(R4)
-	FMOVQ F28, 304(R4)
-	FMOVQ F10, 320(R4)
-	FMOVQ F28, 336(R4)
-	FMOVQ F11, 352(R4)
-	FMOVQ F28, 368(R4)
-	FMOVQ F12, 384(R4)
-	FMOVQ F28, 400(R4)
-	FMOVQ F13, 416(R4)
-	FMOVQ F28, 432(R4)
-	FMOVQ F14, 448(R4)
-	FMOVQ F28, 464(R4)
-	FMOVQ F15, 480(R4)
-	FMOVQ F28, 496(R4)
-	FMOVQ F16, 512(R4)
-	FMOVQ F28, 528(R4)
-	FMOVQ F17, 544(R4)
-	FMOVQ F28, 560(R4)
-	FMOVQ F18, 576(R4)
-	FMOVQ F28, 592(R4)
-	FMOVQ F19, 608(R4)
-	FMOVQ F28, 624(R4)
-	FMOVQ F20, 640(R4)
-	FMOVQ F28, 656(R4)
-	FMOVQ F21, 672(R4)
-	FMOVQ F28, 688(R4)
-	FMOVQ F22, 704(R4)
-	FMOVQ F28, 720(R4)
-	FMOVQ F23, 736(R4)
-	FMOVQ F28, 752(R4)
 
-end93:
-	ADD $4, R2, R2
+end140:
 	SUBS $1, R3, R3
-	BNE repeat90
-	MOVD 1120(RSP), R2
-	MOVD 1208(RSP), R3
-	MOVD 1192(RSP), R4
-	MOVD 1200(RSP), R5
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 0(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 32(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 96(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 16(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 48(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $4(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 128(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 160(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 192(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 224(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 144(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 240(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $8(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 256(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 288(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 320(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 352(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 272(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 304(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 336(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $12(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 384(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 416(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 448(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 480(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 400(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 432(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 496(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $16(R3), R6
-	VLD1R 0(R6), [V0.S4]
-	FMOVQ 512(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 544(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 576(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 608(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 528(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 560(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 592(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 624(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
-	MOVD 8(RSP), R6
-	ADD R6, R4, R4
-	MOVD 8(RSP), R6
-	ADD R6, R5, R5
-	MOVD $20(R3), R3
-	VLD1R 0(R3), [V0.S4]
-	FMOVQ 640(R2), F1
-	FMOVQ F1, 0(R4)
-	FMOVQ 672(R2), F1
-	FMOVQ F1, 16(R4)
-	FMOVQ 704(R2), F1
-	FMOVQ F1, 32(R4)
-	FMOVQ 736(R2), F1
-	WORD $0x3ca16881 // str q1, [x4, x1]
-	FMOVQ 656(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 0(R5)
-	FMOVQ 688(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 16(R5)
-	FMOVQ 720(R2), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ F1, 32(R5)
-	FMOVQ 752(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x3ca168a0 // str q0, [x5, x1]
+	BNE skip142
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip142:
+	MOVD $4(R2), R5
+	VLD1R 0(R5), [V28.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip144
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end143
+
+skip144:
+	FMOVQ F4, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F5, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F6, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F7, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end143:
+	SUBS $1, R3, R3
+	BNE skip145
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip145:
+	MOVD $8(R2), R5
+	VLD1R 0(R5), [V28.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip147
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e521 // fcmgt v1.4s, v9.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e541 // fcmgt v1.4s, v10.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e561 // fcmgt v1.4s, v11.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2bf400 // fmax v0.4s, v0.4s, v11.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end146
+
+skip147:
+	FMOVQ F8, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F9, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F10, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F11, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end146:
+	SUBS $1, R3, R3
+	BNE skip148
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip148:
+	MOVD $12(R2), R5
+	VLD1R 0(R5), [V28.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip150
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e581 // fcmgt v1.4s, v12.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2cf400 // fmax v0.4s, v0.4s, v12.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2df400 // fmax v0.4s, v0.4s, v13.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e5c1 // fcmgt v1.4s, v14.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2ef400 // fmax v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e5e1 // fcmgt v1.4s, v15.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e2ff400 // fmax v0.4s, v0.4s, v15.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end149
+
+skip150:
+	FMOVQ F12, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F13, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F14, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F15, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end149:
+	SUBS $1, R3, R3
+	BNE skip151
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip151:
+	MOVD $16(R2), R5
+	VLD1R 0(R5), [V28.S4]
+	MOVD block+192(FP), R5
+	CMP R5, R3
+	BEQ skip153
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e601 // fcmgt v1.4s, v16.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e30f400 // fmax v0.4s, v0.4s, v16.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e31f400 // fmax v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e641 // fcmgt v1.4s, v18.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e32f400 // fmax v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e661 // fcmgt v1.4s, v19.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e33f400 // fmax v0.4s, v0.4s, v19.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end152
+
+skip153:
+	FMOVQ F16, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F17, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F18, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F19, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end152:
+	SUBS $1, R3, R3
+	BNE skip154
+	MOVD 312(RSP), R3
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 312(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 312(RSP)
+	MOVD 320(RSP), R3
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R3)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R3)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16860 // str q0, [x3, x1]
+	MOVD 8(RSP), R3
+	MOVD 320(RSP), R5
+	ADD R3, R5, R5
+	MOVD R5, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip154:
+	MOVD $20(R2), R2
+	VLD1R 0(R2), [V28.S4]
+	MOVD block+192(FP), R2
+	CMP R2, R3
+	BEQ skip156
+	FMOVQ 0(R4), F0
+	WORD $0x6ea0e681 // fcmgt v1.4s, v20.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e34f400 // fmax v0.4s, v0.4s, v20.4s
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R4), F0
+	WORD $0x6ea0e6a1 // fcmgt v1.4s, v21.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e35f400 // fmax v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 48(R4)
+	FMOVQ 64(R4), F0
+	WORD $0x6ea0e6c1 // fcmgt v1.4s, v22.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e36f400 // fmax v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 64(R4)
+	FMOVQ 80(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 80(R4)
+	FMOVQ 96(R4), F0
+	WORD $0x6ea0e6e1 // fcmgt v1.4s, v23.4s, v0.4s
+	WORD $0x4e211f81 // and v1.16b, v28.16b, v1.16b
+	WORD $0x4e37f400 // fmax v0.4s, v0.4s, v23.4s
+	FMOVQ F0, 96(R4)
+	FMOVQ 112(R4), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 112(R4)
+	B end155
+
+skip156:
+	FMOVQ F20, 0(R4)
+	FMOVQ F28, 16(R4)
+	FMOVQ F21, 32(R4)
+	FMOVQ F28, 48(R4)
+	FMOVQ F22, 64(R4)
+	FMOVQ F28, 80(R4)
+	FMOVQ F23, 96(R4)
+	FMOVQ F28, 112(R4)
+
+end155:
+	SUBS $1, R3, R3
+	BNE skip157
+	MOVD 312(RSP), R2
+	FMOVQ 0(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 32(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 64(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 96(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R4, R4
+	MOVD 312(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 312(RSP)
+	MOVD 320(RSP), R2
+	FMOVQ 16(R4), F0
+	FMOVQ F0, 0(R2)
+	FMOVQ 48(R4), F0
+	FMOVQ F0, 16(R2)
+	FMOVQ 80(R4), F0
+	FMOVQ F0, 32(R2)
+	FMOVQ 112(R4), F0
+	WORD $0x3ca16840 // str q0, [x2, x1]
 	MOVD 8(RSP), R2
-	ADD R2, R5, R5
-	MOVD R4, 1192(RSP)
-	MOVD R5, 1200(RSP)
-	MOVD 1208(RSP), R2
+	MOVD 320(RSP), R3
+	ADD R2, R3, R3
+	MOVD R3, 320(RSP)
+	MOVD block+192(FP), R3
+
+skip157:
+	MOVD R3, 344(RSP)
+	MOVD 328(RSP), R2
 	ADD $24, R2, R2
-	MOVD R2, 1208(RSP)
-	MOVD 1216(RSP), R2
+	MOVD R2, 328(RSP)
+	MOVD 336(RSP), R2
 	SUBS $6, R2, R2
-	MOVD R2, 1216(RSP)
+	MOVD R2, 336(RSP)
 
-end83:
-end69:
-	BNE group68
+end122:
+end115:
+	BNE group114
 
-end37:
+end60:
 end7:
 	ADD $16, R1, R1
 	ADD R1, R0, R0
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	LSL $2, R1, R1
 	CMP R1, R0
 	BLT panel1
 	B end2
 
 skip3:
-	MOVD n+216(FP), R1
+	MOVD n+200(FP), R1
 	MOVD $-1, R26
 	LSL R1, R26
 	MVN R26, R26
 	MOVD best_base+0(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1224(RSP)
+	MOVD R1, 352(RSP)
 	MOVD winners_base+24(FP), R1
 	ADD R0, R1, R1
-	MOVD R1, 1232(RSP)
-	MOVD corners_base+72(FP), R1
-	MOVD R1, 1240(RSP)
-	MOVD corners_len+80(FP), R1
-	MOVD R1, 1248(RSP)
-	MOVD b_base+144(FP), R1
+	MOVD R1, 360(RSP)
+	MOVD pixels_base+72(FP), R1
+	MOVD R1, 368(RSP)
+	MOVD pixels_len+80(FP), R1
+	MOVD R1, 376(RSP)
+	MOVD block+192(FP), R1
+	MOVD R1, 384(RSP)
+	MOVD b_base+120(FP), R1
 	ADD R0, R1, R1
 	MOVD 24(RSP), R2
-	MOVD places_len+128(FP), R3
+	MOVD places_len+104(FP), R3
 
-repeat95:
+repeat158:
 	FMOVS 0(R1), F0
 	MOVD $4(R1), R4
 	TBZ $1, R26, 2(PC)
@@ -51312,69 +51096,57 @@ repeat95:
 	ADD R4, R1, R1
 	ADD $16, R2, R2
 	SUBS $1, R3, R3
-	BNE repeat95
+	BNE repeat158
 
-group96:
-	MOVD 1248(RSP), R1
+group159:
+	MOVD 376(RSP), R1
 	CMP $4, R1
-	BGE skip98
-	MOVD 1248(RSP), R1
-	CMP $2, R1
-	BGE skip100
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat101:
+	BGE skip161
 	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip102
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVS 0(R3), F0
-	MOVD $4(R3), R4
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip162
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVS 0(R1), F0
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V0.S[1]
-	MOVD $8(R3), R4
+	VLD1 (R2), V0.S[1]
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V0.S[2]
-	MOVD $12(R3), R3
+	VLD1 (R2), V0.S[2]
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
-	VLD1 (R3), V0.S[3]
+	VLD1 (R1), V0.S[3]
 
-skip102:
-	MOVD R1, R3
-	FMOVS 0(R3), F1
-	FCVTZSS F1, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVS 0(R4), F1
-	FCVTZSS F1, R4
-	MOVD 16(RSP), R5
-	MUL R5, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R5
-	MOVD places_len+128(FP), R6
+skip162:
+	MOVD 368(RSP), R1
+	FMOVS 0(R1), F1
+	FCVTZSS F1, R1
+	MOVD 16(RSP), R2
+	MUL R2, R1, R1
+	MOVD a_base+48(FP), R2
+	ADD R2, R1, R1
+	MOVD 24(RSP), R2
+	MOVD places_base+96(FP), R3
+	MOVD places_len+104(FP), R4
 
-repeat103:
-	MOVW 0(R5), R7
-	FMOVQ 0(R3), F1
-	FMOVS (R4)(R7<<2), F2
+repeat163:
+	MOVW 0(R3), R5
+	FMOVQ 0(R2), F1
+	FMOVS (R1)(R5<<2), F2
 	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	ADD $16, R3, R3
-	ADD $4, R5, R5
-	SUBS $1, R6, R6
-	BNE repeat103
-	MOVD R1, R3
-	VLD1R 0(R3), [V2.S4]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip105
-	MOVD 1120(RSP), R3
+	ADD $16, R2, R2
+	ADD $4, R3, R3
+	SUBS $1, R4, R4
+	BNE repeat163
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V2.S4]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip165
 	FMOVQ 0(R3), F1
 	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
 	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
@@ -51383,632 +51155,521 @@ repeat103:
 	FMOVQ 16(R3), F0
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R3)
-	B end104
+	B end164
 
-skip105:
-	MOVD 1120(RSP), R3
+skip165:
 	FMOVQ F0, 0(R3)
 	FMOVQ F2, 16(R3)
 
-end104:
-	ADD $4, R1, R1
+end164:
 	SUBS $1, R2, R2
-	BNE repeat101
-	MOVD 1248(RSP), R1
-	CMP $5, R1
-	BLT skip107
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
+	BNE skip166
+	MOVD block+192(FP), R1
+	MOVD $4, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $1, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip168
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $4, R1, R1
-	MOVD R1, 1240(RSP)
-	B end106
-
-skip107:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R2
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R2)
-	MOVD $8(R3), R2
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R2)
-	MOVD $12(R3), R2
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R2)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R1
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R1)
-	MOVD $8(R4), R1
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R1)
-	MOVD $12(R4), R1
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R1)
-	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $4, R1, R1
-	MOVD R1, 1240(RSP)
-
-end106:
-	MOVD 1248(RSP), R1
-	SUBS $1, R1, R1
-	MOVD R1, 1248(RSP)
-	B end99
-
-skip100:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat108:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip109
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVS 0(R3), F0
-	MOVD $4(R3), R4
-	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V0.S[1]
-	MOVD $8(R3), R4
-	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V0.S[2]
-	MOVD $12(R3), R3
-	TBZ $3, R26, 2(PC)
-	VLD1 (R3), V0.S[3]
-
-skip109:
-	VMOV V0.B16, V1.B16
-	MOVD R1, R3
-	FMOVS 0(R3), F2
-	FCVTZSS F2, R3
-	MOVD 16(RSP), R4
-	MUL R4, R3, R3
-	MOVD a_base+48(FP), R4
-	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVS 0(R4), F2
-	FCVTZSS F2, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVS 4(R4), F2
-	FCVTZSS F2, R4
-	MOVD 16(RSP), R6
-	MUL R6, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R6
-	MOVD places_len+128(FP), R7
-
-repeat110:
-	MOVW 0(R6), R8
-	FMOVQ 0(R3), F2
-	FMOVS (R5)(R8<<2), F3
-	WORD $0x4f831040 // fmla v0.4s, v2.4s, v3.s[0]
-	FMOVS (R4)(R8<<2), F3
-	WORD $0x4f831041 // fmla v1.4s, v2.4s, v3.s[0]
-	ADD $16, R3, R3
-	ADD $4, R6, R6
-	SUBS $1, R7, R7
-	BNE repeat110
-	MOVD R1, R3
-	VLD1R 0(R3), [V3.S4]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip112
-	MOVD 1120(RSP), R3
-	FMOVQ 0(R3), F2
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x4e241c64 // and v4.16b, v3.16b, v4.16b
-	WORD $0x4e20f440 // fmax v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 0(R3)
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
 	FMOVQ 16(R3), F0
-	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
-	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 48(R3)
-	B end111
-
-skip112:
-	MOVD 1120(RSP), R3
-	FMOVQ F0, 0(R3)
-	FMOVQ F3, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F3, 48(R3)
-
-end111:
-	ADD $4, R1, R1
-	SUBS $1, R2, R2
-	BNE repeat108
-	MOVD 1248(RSP), R1
-	CMP $6, R1
-	BLT skip114
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $8, R1, R1
-	MOVD R1, 1240(RSP)
-	B end113
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end167
 
-skip114:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
+skip168:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R2
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R2)
-	MOVD $8(R3), R2
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R2)
-	MOVD $12(R3), R2
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R2)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R1
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R1)
-	MOVD $8(R4), R1
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R1)
-	MOVD $12(R4), R1
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
 	VST1 V0.S[3], (R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $8, R1, R1
-	MOVD R1, 1240(RSP)
-
-end113:
-	MOVD 1248(RSP), R1
-	SUBS $2, R1, R1
-	MOVD R1, 1248(RSP)
-
-end99:
-	B end97
-
-skip98:
-	MOVD 1248(RSP), R1
-	CMP $8, R1
-	BGE skip116
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat117:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip118
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVS 0(R3), F0
-	MOVD $4(R3), R4
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V0.S[1]
-	MOVD $8(R3), R4
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V0.S[2]
-	MOVD $12(R3), R3
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
-	VLD1 (R3), V0.S[3]
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
 
-skip118:
+end167:
+	MOVD block+192(FP), R2
+
+skip166:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
+	ADD $4, R1, R1
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
+	SUBS $1, R1, R1
+	MOVD R1, 376(RSP)
+	B end160
+
+skip161:
+	MOVD 376(RSP), R1
+	CMP $8, R1
+	BGE skip170
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip171
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVS 0(R1), F0
+	MOVD $4(R1), R2
+	TBZ $1, R26, 2(PC)
+	VLD1 (R2), V0.S[1]
+	MOVD $8(R1), R2
+	TBZ $2, R26, 2(PC)
+	VLD1 (R2), V0.S[2]
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V0.S[3]
+
+skip171:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
-	MOVD R1, R3
-	FMOVS 0(R3), F4
+	MOVD 368(RSP), R1
+	FMOVS 0(R1), F4
+	FCVTZSS F4, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVS 4(R1), F4
 	FCVTZSS F4, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVS 0(R4), F4
-	FCVTZSS F4, R5
-	MOVD 16(RSP), R6
-	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVS 4(R4), F4
-	FCVTZSS F4, R6
-	MOVD 16(RSP), R7
-	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVS 8(R4), F4
-	FCVTZSS F4, R7
-	MOVD 16(RSP), R8
-	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVS 12(R4), F4
+	FMOVS 8(R1), F4
 	FCVTZSS F4, R4
-	MOVD 16(RSP), R8
-	MUL R8, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R8
-	MOVD places_len+128(FP), R9
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVS 12(R1), F4
+	FCVTZSS F4, R1
+	MOVD 16(RSP), R5
+	MUL R5, R1, R1
+	MOVD a_base+48(FP), R5
+	ADD R5, R1, R1
+	MOVD 24(RSP), R5
+	MOVD places_base+96(FP), R6
+	MOVD places_len+104(FP), R7
 
-repeat119:
-	MOVW 0(R8), R10
-	FMOVQ 0(R3), F4
-	FMOVS (R5)(R10<<2), F5
+repeat172:
+	MOVW 0(R6), R8
+	FMOVQ 0(R5), F4
+	FMOVS (R2)(R8<<2), F5
 	WORD $0x4f851080 // fmla v0.4s, v4.4s, v5.s[0]
-	FMOVS (R6)(R10<<2), F5
+	FMOVS (R3)(R8<<2), F5
 	WORD $0x4f851081 // fmla v1.4s, v4.4s, v5.s[0]
-	FMOVS (R7)(R10<<2), F5
+	FMOVS (R4)(R8<<2), F5
 	WORD $0x4f851082 // fmla v2.4s, v4.4s, v5.s[0]
-	FMOVS (R4)(R10<<2), F5
+	FMOVS (R1)(R8<<2), F5
 	WORD $0x4f851083 // fmla v3.4s, v4.4s, v5.s[0]
-	ADD $16, R3, R3
-	ADD $4, R8, R8
-	SUBS $1, R9, R9
-	BNE repeat119
-	MOVD R1, R3
-	VLD1R 0(R3), [V5.S4]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip121
-	MOVD 1120(RSP), R3
+	ADD $16, R5, R5
+	ADD $4, R6, R6
+	SUBS $1, R7, R7
+	BNE repeat172
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V5.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip174
 	FMOVQ 0(R3), F4
 	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
 	WORD $0x4e20f480 // fmax v0.4s, v4.4s, v0.4s
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
+	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end173
+
+skip174:
+	FMOVQ F0, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end173:
+	SUBS $1, R2, R2
+	BNE skip175
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip177
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end176
+
+skip177:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end176:
+	MOVD block+192(FP), R2
+
+skip175:
+	MOVD $4(R1), R4
+	VLD1R 0(R4), [V5.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip179
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
 	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end178
+
+skip179:
+	FMOVQ F1, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end178:
+	SUBS $1, R2, R2
+	BNE skip180
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip182
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end181
+
+skip182:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end181:
+	MOVD block+192(FP), R2
+
+skip180:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V5.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip184
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end183
+
+skip184:
+	FMOVQ F2, 0(R3)
+	FMOVQ F5, 16(R3)
+
+end183:
+	SUBS $1, R2, R2
+	BNE skip185
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $4, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip187
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end186
+
+skip187:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end186:
+	MOVD block+192(FP), R2
+
+skip185:
+	MOVD $12(R1), R1
+	VLD1R 0(R1), [V5.S4]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip189
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
 	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R3)
-	B end120
-
-skip121:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R3)
+	B end188
+
+skip189:
+	FMOVQ F3, 0(R3)
 	FMOVQ F5, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F5, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F5, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F5, 112(R3)
 
-end120:
-	ADD $4, R1, R1
+end188:
 	SUBS $1, R2, R2
-	BNE repeat117
-	MOVD 1248(RSP), R1
-	CMP $8, R1
-	BLT skip123
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $12(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
+	BNE skip190
+	MOVD block+192(FP), R1
+	MOVD $4, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $4, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip192
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $16, R1, R1
-	MOVD R1, 1240(RSP)
-	B end122
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end191
 
-skip123:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
+skip192:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 64(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 80(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $12(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 96(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R2
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R2)
-	MOVD $8(R3), R2
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R2)
-	MOVD $12(R3), R2
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R2)
-	FMOVQ 112(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R1
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R1)
-	MOVD $8(R4), R1
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R1)
-	MOVD $12(R4), R1
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
 	VST1 V0.S[3], (R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
-	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $16, R1, R1
-	MOVD R1, 1240(RSP)
-
-end122:
-	MOVD 1248(RSP), R1
-	SUBS $4, R1, R1
-	MOVD R1, 1248(RSP)
-	B end115
-
-skip116:
-	MOVD offsets_base+96(FP), R1
-	MOVD offsets_len+104(FP), R2
-
-repeat124:
-	WORD $0x6f00e400 // movi v0.2d, #0
-	MOVD bias_len+176(FP), R3
-	CMP $0, R3
-	BEQ skip125
-	MOVD bias_base+168(FP), R3
-	ADD R0, R3, R3
-	FMOVS 0(R3), F0
-	MOVD $4(R3), R4
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VLD1 (R4), V0.S[1]
-	MOVD $8(R3), R4
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VLD1 (R4), V0.S[2]
-	MOVD $12(R3), R3
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
-	VLD1 (R3), V0.S[3]
+	VST1 V0.S[3], (R1)
+	MOVD 8(RSP), R1
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
 
-skip125:
+end191:
+	MOVD block+192(FP), R2
+
+skip190:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
+	ADD $16, R1, R1
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
+	SUBS $4, R1, R1
+	MOVD R1, 376(RSP)
+	B end169
+
+skip170:
+	WORD $0x6f00e400 // movi v0.2d, #0
+	MOVD bias_len+152(FP), R1
+	CMP $0, R1
+	BEQ skip193
+	MOVD bias_base+144(FP), R1
+	ADD R0, R1, R1
+	FMOVS 0(R1), F0
+	MOVD $4(R1), R2
+	TBZ $1, R26, 2(PC)
+	VLD1 (R2), V0.S[1]
+	MOVD $8(R1), R2
+	TBZ $2, R26, 2(PC)
+	VLD1 (R2), V0.S[2]
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VLD1 (R1), V0.S[3]
+
+skip193:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
@@ -52016,527 +51677,767 @@ skip125:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
-	MOVD R1, R3
-	FMOVS 0(R3), F8
+	MOVD 368(RSP), R1
+	FMOVS 0(R1), F8
+	FCVTZSS F8, R2
+	MOVD 16(RSP), R3
+	MUL R3, R2, R2
+	MOVD a_base+48(FP), R3
+	ADD R3, R2, R2
+	FMOVS 4(R1), F8
 	FCVTZSS F8, R3
 	MOVD 16(RSP), R4
 	MUL R4, R3, R3
 	MOVD a_base+48(FP), R4
 	ADD R4, R3, R3
-	MOVD 1240(RSP), R4
-	FMOVS 0(R4), F8
+	FMOVS 8(R1), F8
+	FCVTZSS F8, R4
+	MOVD 16(RSP), R5
+	MUL R5, R4, R4
+	MOVD a_base+48(FP), R5
+	ADD R5, R4, R4
+	FMOVS 12(R1), F8
 	FCVTZSS F8, R5
 	MOVD 16(RSP), R6
 	MUL R6, R5, R5
-	ADD R3, R5, R5
-	FMOVS 4(R4), F8
+	MOVD a_base+48(FP), R6
+	ADD R6, R5, R5
+	FMOVS 16(R1), F8
 	FCVTZSS F8, R6
 	MOVD 16(RSP), R7
 	MUL R7, R6, R6
-	ADD R3, R6, R6
-	FMOVS 8(R4), F8
+	MOVD a_base+48(FP), R7
+	ADD R7, R6, R6
+	FMOVS 20(R1), F8
 	FCVTZSS F8, R7
 	MOVD 16(RSP), R8
 	MUL R8, R7, R7
-	ADD R3, R7, R7
-	FMOVS 12(R4), F8
+	MOVD a_base+48(FP), R8
+	ADD R8, R7, R7
+	FMOVS 24(R1), F8
 	FCVTZSS F8, R8
 	MOVD 16(RSP), R9
 	MUL R9, R8, R8
-	ADD R3, R8, R8
-	FMOVS 16(R4), F8
-	FCVTZSS F8, R9
-	MOVD 16(RSP), R10
-	MUL R10, R9, R9
-	ADD R3, R9, R9
-	FMOVS 20(R4), F8
-	FCVTZSS F8, R10
-	MOVD 16(RSP), R11
-	MUL R11, R10, R10
-	ADD R3, R10, R10
-	FMOVS 24(R4), F8
-	FCVTZSS F8, R11
-	MOVD 16(RSP), R12
-	MUL R12, R11, R11
-	ADD R3, R11, R11
-	FMOVS 28(R4), F8
-	FCVTZSS F8, R4
-	MOVD 16(RSP), R12
-	MUL R12, R4, R4
-	ADD R3, R4, R4
-	MOVD 24(RSP), R3
-	MOVD places_base+120(FP), R12
-	MOVD places_len+128(FP), R13
+	MOVD a_base+48(FP), R9
+	ADD R9, R8, R8
+	FMOVS 28(R1), F8
+	FCVTZSS F8, R1
+	MOVD 16(RSP), R9
+	MUL R9, R1, R1
+	MOVD a_base+48(FP), R9
+	ADD R9, R1, R1
+	MOVD 24(RSP), R9
+	MOVD places_base+96(FP), R10
+	MOVD places_len+104(FP), R11
 
-repeat126:
-	MOVW 0(R12), R14
-	FMOVQ 0(R3), F8
-	FMOVS (R5)(R14<<2), F9
+repeat194:
+	MOVW 0(R10), R12
+	FMOVQ 0(R9), F8
+	FMOVS (R2)(R12<<2), F9
 	WORD $0x4f891100 // fmla v0.4s, v8.4s, v9.s[0]
-	FMOVS (R6)(R14<<2), F9
+	FMOVS (R3)(R12<<2), F9
 	WORD $0x4f891101 // fmla v1.4s, v8.4s, v9.s[0]
-	FMOVS (R7)(R14<<2), F9
+	FMOVS (R4)(R12<<2), F9
 	WORD $0x4f891102 // fmla v2.4s, v8.4s, v9.s[0]
-	FMOVS (R8)(R14<<2), F9
+	FMOVS (R5)(R12<<2), F9
 	WORD $0x4f891103 // fmla v3.4s, v8.4s, v9.s[0]
-	FMOVS (R9)(R14<<2), F9
+	FMOVS (R6)(R12<<2), F9
 	WORD $0x4f891104 // fmla v4.4s, v8.4s, v9.s[0]
-	FMOVS (R10)(R14<<2), F9
+	FMOVS (R7)(R12<<2), F9
 	WORD $0x4f891105 // fmla v5.4s, v8.4s, v9.s[0]
-	FMOVS (R11)(R14<<2), F9
+	FMOVS (R8)(R12<<2), F9
 	WORD $0x4f891106 // fmla v6.4s, v8.4s, v9.s[0]
-	FMOVS (R4)(R14<<2), F9
+	FMOVS (R1)(R12<<2), F9
 	WORD $0x4f891107 // fmla v7.4s, v8.4s, v9.s[0]
-	ADD $16, R3, R3
-	ADD $4, R12, R12
-	SUBS $1, R13, R13
-	BNE repeat126
-	MOVD R1, R3
-	VLD1R 0(R3), [V9.S4]
-	MOVD offsets_len+104(FP), R3
-	CMP R3, R2
-	BEQ skip128
-	MOVD 1120(RSP), R3
+	ADD $16, R9, R9
+	ADD $4, R10, R10
+	SUBS $1, R11, R11
+	BNE repeat194
+	MOVD 368(RSP), R1
+	MOVD 384(RSP), R2
+	MOVD 224(RSP), R3
+	VLD1R 0(R1), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip196
 	FMOVQ 0(R3), F8
 	WORD $0x6ea8e40a // fcmgt v10.4s, v0.4s, v8.4s
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
 	WORD $0x4e20f500 // fmax v0.4s, v8.4s, v0.4s
 	FMOVQ F0, 0(R3)
 	FMOVQ 16(R3), F0
-	WORD $0x4e2af400 // fmax v0.4s, v0.4s, v10.4s
+	WORD $0x4e29f400 // fmax v0.4s, v0.4s, v9.4s
 	FMOVQ F0, 16(R3)
-	FMOVQ 32(R3), F0
+	B end195
+
+skip196:
+	FMOVQ F0, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end195:
+	SUBS $1, R2, R2
+	BNE skip197
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip199
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end198
+
+skip199:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end198:
+	MOVD block+192(FP), R2
+
+skip197:
+	MOVD $4(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip201
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e428 // fcmgt v8.4s, v1.4s, v0.4s
 	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e28f400 // fmax v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R3), F0
+	FMOVQ F0, 16(R3)
+	B end200
+
+skip201:
+	FMOVQ F1, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end200:
+	SUBS $1, R2, R2
+	BNE skip202
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip204
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end203
+
+skip204:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end203:
+	MOVD block+192(FP), R2
+
+skip202:
+	MOVD $8(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip206
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e22f400 // fmax v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R3), F0
+	FMOVQ F0, 16(R3)
+	B end205
+
+skip206:
+	FMOVQ F2, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end205:
+	SUBS $1, R2, R2
+	BNE skip207
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip209
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end208
+
+skip209:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end208:
+	MOVD block+192(FP), R2
+
+skip207:
+	MOVD $12(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip211
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e23f400 // fmax v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 96(R3)
-	FMOVQ 112(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 112(R3)
-	FMOVQ 128(R3), F0
+	FMOVQ F0, 16(R3)
+	B end210
+
+skip211:
+	FMOVQ F3, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end210:
+	SUBS $1, R2, R2
+	BNE skip212
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip214
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end213
+
+skip214:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end213:
+	MOVD block+192(FP), R2
+
+skip212:
+	MOVD $16(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip216
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e24f400 // fmax v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 128(R3)
-	FMOVQ 144(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 144(R3)
-	FMOVQ 160(R3), F0
+	FMOVQ F0, 16(R3)
+	B end215
+
+skip216:
+	FMOVQ F4, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end215:
+	SUBS $1, R2, R2
+	BNE skip217
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip219
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end218
+
+skip219:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end218:
+	MOVD block+192(FP), R2
+
+skip217:
+	MOVD $20(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip221
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e25f400 // fmax v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 160(R3)
-	FMOVQ 176(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 176(R3)
-	FMOVQ 192(R3), F0
+	FMOVQ F0, 16(R3)
+	B end220
+
+skip221:
+	FMOVQ F5, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end220:
+	SUBS $1, R2, R2
+	BNE skip222
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip224
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end223
+
+skip224:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end223:
+	MOVD block+192(FP), R2
+
+skip222:
+	MOVD $24(R1), R4
+	VLD1R 0(R4), [V9.S4]
+	MOVD block+192(FP), R4
+	CMP R4, R2
+	BEQ skip226
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e26f400 // fmax v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 192(R3)
-	FMOVQ 208(R3), F0
+	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
 	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 208(R3)
-	FMOVQ 224(R3), F0
+	FMOVQ F0, 16(R3)
+	B end225
+
+skip226:
+	FMOVQ F6, 0(R3)
+	FMOVQ F9, 16(R3)
+
+end225:
+	SUBS $1, R2, R2
+	BNE skip227
+	MOVD block+192(FP), R2
+	MOVD $4, R4
+	MUL R4, R2, R2
+	MOVD R2, R2
+	ADD $8, R2, R2
+	MOVD 376(RSP), R4
+	CMP R4, R2
+	BGT skip229
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+	B end228
+
+skip229:
+	MOVD 352(RSP), R2
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 352(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 352(RSP)
+	MOVD 360(RSP), R2
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R2)
+	MOVD $4(R2), R4
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R4)
+	MOVD $8(R2), R4
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R4)
+	MOVD $12(R2), R2
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R2)
+	MOVD 8(RSP), R2
+	MOVD 360(RSP), R4
+	ADD R2, R4, R4
+	MOVD R4, 360(RSP)
+
+end228:
+	MOVD block+192(FP), R2
+
+skip227:
+	MOVD $28(R1), R1
+	VLD1R 0(R1), [V9.S4]
+	MOVD block+192(FP), R1
+	CMP R1, R2
+	BEQ skip231
+	FMOVQ 0(R3), F0
 	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
 	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
 	WORD $0x4e27f400 // fmax v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 224(R3)
-	FMOVQ 240(R3), F0
-	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 240(R3)
-	B end127
-
-skip128:
-	MOVD 1120(RSP), R3
 	FMOVQ F0, 0(R3)
+	FMOVQ 16(R3), F0
+	WORD $0x4e21f400 // fmax v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R3)
+	B end230
+
+skip231:
+	FMOVQ F7, 0(R3)
 	FMOVQ F9, 16(R3)
-	FMOVQ F1, 32(R3)
-	FMOVQ F9, 48(R3)
-	FMOVQ F2, 64(R3)
-	FMOVQ F9, 80(R3)
-	FMOVQ F3, 96(R3)
-	FMOVQ F9, 112(R3)
-	FMOVQ F4, 128(R3)
-	FMOVQ F9, 144(R3)
-	FMOVQ F5, 160(R3)
-	FMOVQ F9, 176(R3)
-	FMOVQ F6, 192(R3)
-	FMOVQ F9, 208(R3)
-	FMOVQ F7, 224(R3)
-	FMOVQ F9, 240(R3)
 
-end127:
-	ADD $4, R1, R1
+end230:
 	SUBS $1, R2, R2
-	BNE repeat124
-	MOVD 1248(RSP), R1
-	CMP $12, R1
-	BLT skip130
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 64(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 80(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $12(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 96(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 112(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 128(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 144(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $20(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 160(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 176(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 192(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 208(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $28(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 224(R1), F1
-	FMOVQ F1, 0(R3)
-	FMOVQ 240(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
+	BNE skip232
+	MOVD block+192(FP), R1
+	MOVD $4, R2
+	MUL R2, R1, R1
+	MOVD R1, R1
+	ADD $8, R1, R1
+	MOVD 376(RSP), R2
+	CMP R2, R1
+	BGT skip234
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 0(R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
-	ADD $32, R1, R1
-	MOVD R1, 1240(RSP)
-	B end129
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+	B end233
 
-skip130:
-	MOVD 1120(RSP), R1
-	MOVD 1240(RSP), R2
-	MOVD 1224(RSP), R3
-	MOVD 1232(RSP), R4
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 0(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
+skip234:
+	MOVD 352(RSP), R1
+	FMOVQ 0(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
 	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
 	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 16(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $4(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 32(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 48(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $8(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 64(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 80(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $12(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 96(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 112(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $16(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 128(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 144(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $20(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 160(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 176(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $24(R2), R5
-	VLD1R 0(R5), [V0.S4]
-	FMOVQ 192(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R5)
-	MOVD $8(R3), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R5)
-	MOVD $12(R3), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R5)
-	FMOVQ 208(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R5
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R5)
-	MOVD $8(R4), R5
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R5)
-	MOVD $12(R4), R5
-	TBZ $3, R26, 2(PC)
-	VST1 V0.S[3], (R5)
-	MOVD 8(RSP), R5
-	ADD R5, R3, R3
-	MOVD 8(RSP), R5
-	ADD R5, R4, R4
-	MOVD $28(R2), R2
-	VLD1R 0(R2), [V0.S4]
-	FMOVQ 224(R1), F1
-	FMOVS F1, 0(R3)
-	MOVD $4(R3), R2
-	TBZ $1, R26, 2(PC)
-	VST1 V1.S[1], (R2)
-	MOVD $8(R3), R2
-	TBZ $2, R26, 2(PC)
-	VST1 V1.S[2], (R2)
-	MOVD $12(R3), R2
-	TBZ $3, R26, 2(PC)
-	VST1 V1.S[3], (R2)
-	FMOVQ 240(R1), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVS F0, 0(R4)
-	MOVD $4(R4), R1
-	TBZ $1, R26, 2(PC)
-	VST1 V0.S[1], (R1)
-	MOVD $8(R4), R1
-	TBZ $2, R26, 2(PC)
-	VST1 V0.S[2], (R1)
-	MOVD $12(R4), R1
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
 	TBZ $3, R26, 2(PC)
 	VST1 V0.S[3], (R1)
 	MOVD 8(RSP), R1
-	ADD R1, R3, R3
+	MOVD 352(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 352(RSP)
+	MOVD 360(RSP), R1
+	FMOVQ 16(R3), F0
+	FMOVS F0, 0(R1)
+	MOVD $4(R1), R2
+	TBZ $1, R26, 2(PC)
+	VST1 V0.S[1], (R2)
+	MOVD $8(R1), R2
+	TBZ $2, R26, 2(PC)
+	VST1 V0.S[2], (R2)
+	MOVD $12(R1), R1
+	TBZ $3, R26, 2(PC)
+	VST1 V0.S[3], (R1)
 	MOVD 8(RSP), R1
-	ADD R1, R4, R4
-	MOVD R3, 1224(RSP)
-	MOVD R4, 1232(RSP)
-	MOVD 1240(RSP), R1
+	MOVD 360(RSP), R2
+	ADD R1, R2, R2
+	MOVD R2, 360(RSP)
+
+end233:
+	MOVD block+192(FP), R2
+
+skip232:
+	MOVD R2, 384(RSP)
+	MOVD 368(RSP), R1
 	ADD $32, R1, R1
-	MOVD R1, 1240(RSP)
-
-end129:
-	MOVD 1248(RSP), R1
+	MOVD R1, 368(RSP)
+	MOVD 376(RSP), R1
 	SUBS $8, R1, R1
-	MOVD R1, 1248(RSP)
+	MOVD R1, 376(RSP)
 
-end115:
-end97:
-	BNE group96
+end169:
+end160:
+	BNE group159
 
 end2:
 	RET

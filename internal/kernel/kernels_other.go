@@ -314,12 +314,12 @@ func scaleBytes32(y []float32, x []byte, shift []float32, divisor []float32) {
 	scaleBytesGo(y, x, shift, divisor)
 }
 
-func convolve(best []float64, winners []float64, a []float64, corners []float64, offsets []float64, places []int32, b []float64, bias []float64, room []float64, n int, pitch int) {
-	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
+func convolve(best []float64, winners []float64, a []float64, pixels []float64, places []int32, b []float64, bias []float64, room []float64, block int, n int, pitch int) {
+	convolveGo(best, winners, a, pixels, places, b, bias, room, block, n, pitch)
 }
 
-func convolve32(best []float32, winners []float32, a []float32, corners []float32, offsets []float32, places []int32, b []float32, bias []float32, room []float32, n int, pitch int) {
-	convolveGo(best, winners, a, corners, offsets, places, b, bias, room, n, pitch)
+func convolve32(best []float32, winners []float32, a []float32, pixels []float32, places []int32, b []float32, bias []float32, room []float32, block int, n int, pitch int) {
+	convolveGo(best, winners, a, pixels, places, b, bias, room, block, n, pitch)
 }
 
 func addWindows(dst []float64, src []float64, indices []float64, values []float64, lengths []int32, s *Windows) {

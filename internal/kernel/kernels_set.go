@@ -25,7 +25,7 @@ type Set[T Float] struct {
 	GatherRows    func(dst []T, src []T, rows []int32, n int)
 	ScatterRows   func(dst []T, src []T, rows []int32, n int)
 	ScaleBytes    func(y []T, x []byte, shift []T, divisor []T)
-	Convolve      func(best []T, winners []T, a []T, corners []T, offsets []T, places []int32, b []T, bias []T, room []T, n int, pitch int)
+	Convolve      func(best []T, winners []T, a []T, pixels []T, places []int32, b []T, bias []T, room []T, block int, n int, pitch int)
 	AddWindows    func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
 	SpreadWindows func(dst []T, src []T, indices []T, values []T, lengths []int32, s *Windows)
 }

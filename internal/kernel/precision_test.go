@@ -111,11 +111,13 @@ func setCalls[T Float]() map[string]setCall[T] {
 			func(o *operands[T], m, k, n int) {
 				a, b := o.places(200, 3), o.places(k*n, 3) // whose sums are exact, and often tie
 				places, room := o.rows(k, 50), make([]T, ConvolveRoom(k, n))
-				for _, offsets := range [][]T{{0}, {0, 1, 5, 6}} {
-					o.Convolve(o.floats(m*n), o.floats(m*n), a, o.places(m, 40), offsets, places, b, nil, room, n, 3)
+				for _, block := range []int{1, 4, 9} {
+					pixels := o.places(m*block, 40)
+					slices.Sort(pixels)
+					o.Convolve(o.floats(m*n), o.floats(m*n), a, pixels, places, b, nil, room, block, n, 3)
 				}
 				a, b, bias := o.floats(200), o.floats(k*n), o.floats(n)
-				o.Convolve(o.floats(m*n), o.floats(m*n), a, o.places(m, 40), []T{2}, places, b, bias, room, n, 3)
+				o.Convolve(o.floats(m*n), o.floats(m*n), a, o.places(m, 40), places, b, bias, room, 1, n, 3)
 			},
 		},
 		"addWindows": {
@@ -176,8 +178,8 @@ func TestAPoolGivesTheFirstOfEqualValues(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		best, winners := make([]float32, 2), make([]float32, 2)
 		image, identity := []float32{9, 9, -3, 1, -2, 1, -2, 0}, []float32{1, 0, 0, 1}
-		corner, offsets, room := []float32{1}, []float32{0, 1, 2}, make([]float32, ConvolveRoom(2, 2))
-		float32Set.Convolve(best, winners, image, corner, offsets, []int32{0, 1}, identity, nil, room, 2, 2)
+		pixels, room := []float32{1, 2, 3}, make([]float32, ConvolveRoom(2, 2))
+		float32Set.Convolve(best, winners, image, pixels, []int32{0, 1}, identity, nil, room, 3, 2, 2)
 		if !slices.Equal(best, []float32{-2, 1}) || !slices.Equal(winners, []float32{2, 1}) {
 			t.Errorf("the best are %v, in rows %v", best, winners)
 		}

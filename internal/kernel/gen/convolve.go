@@ -7,28 +7,31 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A pooling is the kernel convolve at work on a panel of filters, for the next few blocks. The same pixel
-// of each is summed in registers, and then set against its block's best so far.
+// A pooling is the kernel convolve at work on a panel of filters. A few pixels at a time are summed in
+// registers, and each is then set against the best so far of its block.
 type pooling struct {
 	panel
-	best, winners, corners operand.Op // of the next block
-	blocksLeft             operand.Op
-	rowBytes, pitch        operand.Op
-	filters                operand.Op // the panel's, packed so that they stay in the first-level cache
-	leaders                operand.Op // a buffer for each sum's best so far, and that pixel's offset
+	rowBytes, pitch operand.Op
+	filters         operand.Op // the panel's, packed so that they stay in the first-level cache
+	leaders         operand.Op // a buffer for each filter's best so far, and for the pixel that has it
+
+	pixels, pixelsLeft operand.Op
+	toCome             operand.Op // the pixels of the present block
+	best, winners      operand.Op // its rows
 }
 
 func convolve(v isa) {
 	work := pooling{
 		rowBytes: onStack(bytesOf(size("n"))), pitch: onStack(bytesOf(size("pitch"))),
-		filters: onStack(lineAfter(at(pointer("room")))), leaders: alignedBuffer(2 * v.registers * v.bytes()),
+		filters: onStack(lineAfter(at(pointer("room")))), leaders: alignedBuffer(2 * v.widestPanel() * v.bytes()),
 	}
 	v.panels(size("n"), v.widestPanel(), nil, func(p panel) {
 		work.panel, work.best, work.winners = p, onStack(p.start("best")), onStack(p.start("winners"))
-		work.corners, work.blocksLeft = onStack(base("corners")), onStack(size("corners"))
+		work.pixels, work.pixelsLeft = onStack(base("pixels")), onStack(size("pixels"))
+		work.toCome = onStack(size("block"))
 		work.pack()
 		tallest := min(mostPointers, slices.Max(p.tileHeights()))
-		inGroups(work.blocksLeft, slices.Compact([]int{1, 2, 4, tallest}), work.blocks)
+		inGroups(work.pixelsLeft, slices.Compact([]int{1, 4, tallest}), work.tile)
 	})
 }
 
@@ -43,43 +46,33 @@ func (p pooling) pack() {
 	})
 }
 
-func (p pooling) blocks(height int) {
+func (p pooling) tile(height int) {
 	sums, row, factor := p.tileRegisters(height)
-	offset, left := spare(base("offsets")), spare(size("offsets"))
-	countDown(left, func() {
-		p.startRows(sums, "bias")
-		p.filter(sums, row, factor, offset)
-		cpu.broadcast(p.isa, factor, at(integer(offset)))
-		either(is(left, ifEqual, size("offsets")), func() {
-			p.eachLeader(sums, func(sum vec, top, leader operand.Mem) {
-				p.store(sum, top, whole)
-				p.store(factor, leader, whole)
-			})
-		}, func() {
-			p.eachLeader(sums, func(sum vec, top, leader operand.Mem) { p.challenge(sum, factor, top, leader) })
+	p.startRows(sums, "bias")
+	p.filter(sums, row, factor)
+	pixels, toCome, leaders := integer(p.pixels), integer(p.toCome), at(integer(p.leaders))
+	for i, sum := range sums {
+		cpu.broadcast(p.isa, factor, at(pixels).Offset(i*floatBytes))
+		either(is(toCome, ifEqual, size("block")),
+			func() { p.lead(leaders, sum, factor) }, func() { p.challenge(leaders, sum, factor) })
+		decrease(toCome, immediate(1))
+		unless(ifUnequal, func() {
+			p.endBlock(leaders, height)
+			cpu.move(toCome, size("block"))
 		})
-		increase(offset, immediate(floatBytes))
-	})
-	if p.reach == whole {
-		p.storeLeaders(height, whole)
-		return
 	}
-	// Some processors take a dozen cycles over a masked store, and later rows will cover what spills over.
-	either(is(p.blocksLeft, ifLess, immediate(height+p.lanes)),
-		func() { p.storeLeaders(height, p.reach) }, func() { p.storeLeaders(height, whole) })
+	cpu.move(p.toCome, toCome)
+	increase(p.pixels, immediate(height*floatBytes))
 }
 
-// filter adds the windows at an offset from the blocks' corners, times the filters, to sums.
-func (p pooling) filter(sums [][]vec, row []vec, factor vec, offset operand.Op) {
-	first := wholeNumber(at(integer(offset)))
-	cpu.compute(times, first, p.pitch)
-	increase(first, base("a"))
+// filter adds the next pixels' windows, times the filters, to sums.
+func (p pooling) filter(sums [][]vec, row []vec, factor vec) {
 	var windows []reg.Register
-	corners := integer(p.corners)
+	pixels := integer(p.pixels)
 	for i := range sums {
-		window := wholeNumber(at(corners).Offset(i * floatBytes))
+		window := wholeNumber(at(pixels).Offset(i * floatBytes))
 		cpu.compute(times, window, p.pitch)
-		increase(window, first)
+		increase(window, base("a"))
 		windows = append(windows, window)
 	}
 	b, places := integer(p.filters), pointer("places")
@@ -94,36 +87,47 @@ func (p pooling) filter(sums [][]vec, row []vec, factor vec, offset operand.Op) 
 	})
 }
 
-// eachLeader visits each sum with its places in the buffer.
-func (p pooling) eachLeader(sums [][]vec, visit func(sum vec, top, leader operand.Mem)) {
-	buffer := at(integer(p.leaders))
-	for i, sum := range slices.Concat(sums...) {
-		visit(sum, buffer.Offset(2*i*p.bytes()), buffer.Offset((2*i+1)*p.bytes()))
+// leader is where the buffer has vector j of the best so far, and of their pixels.
+func (p pooling) leader(leaders operand.Mem, j int) (top, pixel operand.Mem) {
+	return leaders.Offset(2 * j * p.bytes()), leaders.Offset((2*j + 1) * p.bytes())
+}
+
+// lead starts a block with its first pixel.
+func (p pooling) lead(leaders operand.Mem, z []vec, pixel vec) {
+	for j, x := range z {
+		top, topPixel := p.leader(leaders, j)
+		p.store(x, top, whole)
+		p.store(pixel, topPixel, whole)
 	}
 }
 
-// challenge lets x lead where it is above the best so far. Offsets rise, so the latest leader's is the greatest.
-func (p pooling) challenge(x, offset vec, top, leader operand.Mem) {
-	old := p.load(top, whole)
-	ahead := cpu.keepWhere(p.isa, offset, x, exceeds, old)
-	p.store(p.atLeast(old, x), top, whole)
-	p.store(p.atLeast(p.load(leader, whole), ahead), leader, whole)
+// challenge lets a pixel lead where it is above the best so far. A block's pixels rise, so the latest
+// to lead is the greatest.
+func (p pooling) challenge(leaders operand.Mem, z []vec, pixel vec) {
+	for j, x := range z {
+		top, topPixel := p.leader(leaders, j)
+		old := p.load(top, whole)
+		ahead := cpu.keepWhere(p.isa, pixel, x, exceeds, old)
+		p.store(p.atLeast(old, x), top, whole)
+		p.store(p.atLeast(p.load(topPixel, whole), ahead), topPixel, whole)
+	}
 }
 
-// storeLeaders writes the blocks' rows and moves on past them.
-func (p pooling) storeLeaders(height int, r reach) {
-	buffer, corners := at(integer(p.leaders)), integer(p.corners)
-	best, winners := integer(p.best), integer(p.winners)
-	for i := range height {
-		corner, first := p.broadcast(at(corners).Offset(i*floatBytes)), buffer.Offset(2*i*p.vectors*p.bytes())
-		p.each(at(best), func(j int, m operand.Mem) { p.store(p.load(first.Offset(2*j*p.bytes()), whole), m, r) })
-		p.each(at(winners), func(j int, m operand.Mem) {
-			p.store(p.add(corner, first.Offset((2*j+1)*p.bytes())), m, r)
-		})
-		increase(best, p.rowBytes)
-		increase(winners, p.rowBytes)
+// endBlock writes the block's rows, during a tile of some height, and moves on past them.
+func (p pooling) endBlock(leaders operand.Mem, height int) {
+	write := func(r reach) {
+		for which, row := range []operand.Op{p.best, p.winners} {
+			p.each(at(integer(row)), func(j int, m operand.Mem) {
+				p.store(p.load(leaders.Offset((2*j+which)*p.bytes()), whole), m, r)
+			})
+			increase(row, p.rowBytes)
+		}
 	}
-	cpu.move(p.best, best)
-	cpu.move(p.winners, winners)
-	increase(p.corners, immediate(height*floatBytes))
+	if p.reach == whole {
+		write(whole)
+		return
+	}
+	// Some processors take a dozen cycles over a masked store, and later rows will cover what spills over.
+	enough := computed(computed(size("block"), times, immediate(p.lanes)), plus, immediate(height))
+	either(is(enough, ifGreater, p.pixelsLeft), func() { write(p.reach) }, func() { write(whole) })
 }

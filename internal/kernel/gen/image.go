@@ -9,9 +9,7 @@ import (
 
 var imageKernels = []kernel{
 	{"convolve", needs{
-		[]quantity{"corners", "offsets", "places", "n"},
-		[]extent{matrix("best", "corners", "n"), matrix("winners", "corners", "n"), matrix("b", "places", "n"),
-			optionalBias("n")},
+		[]quantity{"pixels", "block", "places", "n"}, []extent{matrix("b", "places", "n"), optionalBias("n")},
 	}, convolve},
 	{"addWindows", needs{sizes: []quantity{"lengths"}}, addWindows},
 	{"spreadWindows", needs{sizes: []quantity{"lengths"}}, spreadWindows},
