@@ -44,7 +44,7 @@ func autoStep(ctx context.Context, setup Setup, settings Settings) (float64, err
 		twice, err := t.halveUntilSafe(ctx, 2*tuning.Guess, runs, t.whole)
 		return twice / 2, err
 	}
-	steps, err := t.search(ctx, nil)
+	steps, err := t.search(ctx, setup.guess(settings), nil)
 	if err != nil {
 		return 0, err
 	}
@@ -73,7 +73,7 @@ func Tune(ctx context.Context, setup Setup, settings Settings, progress func(sha
 	shape := setup.Problem.Shape()
 	epochs := setup.iterations(settings) * settings.EvalsPerIteration(shape) / float64(shape.Samples)
 	t := newTrials(setup, settings, cmp.Or(epochs, usualEpochs), tuningWork, tuningEffort)
-	steps, err := t.search(ctx, progress)
+	steps, err := t.search(ctx, setup.guess(settings), progress)
 	if errors.Is(err, errHopeless) {
 		return settings, nil
 	}
@@ -81,6 +81,12 @@ func Tune(ctx context.Context, setup Setup, settings Settings, progress func(sha
 		return settings, err
 	}
 	return settings.set("step", format.Exact(number.Round(t.factor*steps.Best().Step, 3))), nil
+}
+
+// guess is where a search for the settings' step sets out; 0 if nothing is known.
+func (setup Setup) guess(settings Settings) float64 {
+	const pastTheorem = 4 // theorems allow for the worst curvature anywhere, and about this multiple is best
+	return cmp.Or(pastTheorem*setup.theoremStep(settings), settings.method.Tuning.Guess)
 }
 
 // theoremStep is the step that theory calls safe; 0 where it gives none.
@@ -95,7 +101,7 @@ func (setup Setup) theoremStep(settings Settings) float64 {
 	if b := settings.Batch(samples); b < samples {
 		seen.BatchL, seen.NoiseL = c.L+(c.LMax-c.L)/float64(b), c.LMax/float64(b)
 	}
-	if step := tuning.SafeStep(seen, settings); step > 0 && number.IsFinite(step) {
+	if step := tuning.SafeStep(seen, settings); number.IsFinite(step) {
 		return step
 	}
 	return 0

@@ -148,7 +148,7 @@ func (t *trials) opening(ctx context.Context, s *Solver) (search.Score, error) {
 	return search.Score{end}, err
 }
 
-// whole gives the objective at the end, and then at the earlier marks. It fails if it is above its
+// whole gives the objective near the end, and then at the earlier marks. It fails if it is above its
 // start at any mark of its second half, where a real run might have ended. A trial that the method's own
 // error stops counts as far as it got: to pass over it would hide the error behind a worse step.
 func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
@@ -164,12 +164,19 @@ func (t *trials) whole(ctx context.Context, s *Solver) (search.Score, error) {
 		}
 		score[trialMarks-mark] = value
 	}
+	score[0] = (score[0] + score[1]) / 2 // which is steadier than the last alone
 	return score, nil
 }
 
-// objectiveAt runs to a share of the trial's work.
+// objectiveAt runs to a share of the trial's work. It also takes that share of a few iterations, since
+// one with a full pass may use up much of the work.
 func (t *trials) objectiveAt(ctx context.Context, s *Solver, share float64) (float64, error) {
-	err := s.Advance(ctx, Budget{Evals: share * t.setup.Budget.Evals})
+	const fewest = 8
+	work := Budget{Evals: share * t.setup.Budget.Evals}
+	err := s.Advance(ctx, Iterations(int64(max(fewest*share, fewest/2))))
+	if err == nil {
+		err = s.Advance(ctx, work)
+	}
 	if limited, ok := errors.AsType[limitFault](s.fault); ok && limited.AtLimit() {
 		err = errHopeless
 	}
@@ -190,14 +197,13 @@ type limitFault interface {
 var errHopeless = errors.New("the trials cannot run")
 
 // search runs the step search to its end. Progress, which may be nil, hears the share done.
-func (t *trials) search(ctx context.Context, progress func(share float64)) (*search.Search, error) {
+func (t *trials) search(ctx context.Context, guess float64, progress func(share float64)) (*search.Search, error) {
 	atStart, err := t.meter.Objective(ctx, t.start(1, 0))
 	if err != nil {
 		return nil, err
 	}
 	space := search.Space{
-		Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Start: atStart,
-		Guess: t.settings.method.Tuning.Guess / t.factor,
+		Variants: 1, Schedules: 1, Seeds: t.seeds(), Effort: t.effort, Guess: guess / t.factor, Start: atStart,
 	}
 	steps := search.New(space)
 	for round := steps.Next(); round.Runs != nil; round = steps.Next() {

@@ -206,6 +206,16 @@ func TestAutomaticStepsSuitWideSparseData(t *testing.T) {
 	}
 }
 
+// A search that judges a trial by its last mark alone ends far above these gaps.
+func TestAutomaticStepsCloseTheGapOnBuiltInSets(t *testing.T) {
+	for flags, most := range map[string]float64{"--data logistic -m svrg": 5e-7, "--data quadratics -m adam": 5e-3} {
+		rows := runRows(t, flags+" --epochs 30")
+		if gap := rows[len(rows)-1].number("gap"); !(gap < most) {
+			t.Errorf("%s ends with a gap of %g", flags, gap)
+		}
+	}
+}
+
 func TestLanesHaveTheirOwnLabelAndSampling(t *testing.T) {
 	const flags = "--data logistic --iters 20 "
 	ends := lastRows(runRows(t, flags+`-m sgd:step=0.1,label==A1,sampling=shuffle -m sgd:step=0.1,label="a,b"`))

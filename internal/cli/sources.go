@@ -22,7 +22,7 @@ type once struct {
 
 func (o *once) Set(text string) error {
 	if o.flag.Changed && text != o.String() {
-		return fmt.Errorf("it is %q already, and takes one: sgdtui study compares methods on several", o.String())
+		return fmt.Errorf("it is also given as %q, and takes one value: sgdtui study compares methods on several", o.String())
 	}
 	return o.Value.Set(text)
 }
