@@ -22,7 +22,8 @@ type once struct {
 
 func (o *once) Set(text string) error {
 	if o.flag.Changed && text != o.String() {
-		return fmt.Errorf("it is also given as %q, and takes one value: sgdtui study compares methods on several", o.String())
+		return fmt.Errorf("it is also given as %q, and takes one value: "+
+			"sgdtui study compares methods on several", o.String())
 	}
 	return o.Value.Set(text)
 }

@@ -71,9 +71,9 @@ sgdtui list studies names the built-in ones, and prints one as a file to start f
 			return place.stopped(cmd.Context(), err, folder, std.status)
 		}
 		std.status.show("drawing", -1)
-		notes := drawStudy(cmd.Context(), std, folder)
+		notes, err := drawStudy(std, folder)
 		std.status.clear()
-		return reportStudy(std.out, s, folder, notes)
+		return cmp.Or(reportStudy(std.out, s, folder, notes), err)
 	}
 	return cmd
 }

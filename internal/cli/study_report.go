@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +15,7 @@ import (
 
 	"sgdtui/internal/format"
 	"sgdtui/internal/picture"
+	"sgdtui/internal/race/output"
 	"sgdtui/internal/study"
 	"sgdtui/themes"
 )
@@ -22,17 +23,24 @@ import (
 // mostRowsShown is the problems that a terminal gets rows for. With more it gets only the summary.
 const mostRowsShown = 60
 
-// drawStudy writes a finished study's figures as plot would. One that cannot be drawn costs only a note.
-func drawStudy(ctx context.Context, std streams, folder string) (notes []string) {
+// drawStudy writes a finished study's figures as plot would. One that cannot be drawn costs only a note, but
+// one that cannot be written is an error.
+func drawStudy(std streams, folder string) (notes []string, err error) {
 	for _, figure := range [][2]string{{study.CurvesFile, curvesView}, {study.ProfileFile, profileView}} {
 		f := addPlotFlags(pflag.NewFlagSet("plot", pflag.ContinueOnError))
 		f.out, f.view = filepath.Join(folder, figure[0]), figure[1]
-		if err := f.plot(ctx, std, []string{folder}); err != nil {
-			notes = append(notes, fmt.Sprintf("%s was not drawn, and sgdtui plot can try again: %v", figure[0], err))
+		if err := f.resolve([]string{folder}); err != nil {
+			return notes, err
+		}
+		var drawn bytes.Buffer
+		if why := f.plotFolders(std, []string{folder}, &drawn); why != nil {
+			notes = append(notes, fmt.Sprintf("%s was not drawn, and sgdtui plot can try again: %v", figure[0], why))
 			_ = os.Remove(f.out) // any that is there shows other results
+		} else {
+			err = errors.Join(err, output.WriteBytes(f.out, drawn.Bytes()))
 		}
 	}
-	return notes
+	return notes, err
 }
 
 // reportStudy prints the tables and the profile. A method file that failed is an error, once the others have

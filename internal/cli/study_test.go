@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"os"
@@ -301,5 +303,20 @@ func TestAStudyNamesNoLaneByAValueThatItsGridReplaces(t *testing.T) {
 	report := succeed(t, "study", "a.toml", "-m", "sgd:batch=1", "--grid", "batch=5,50")
 	if strings.Contains(report, "b=10") || !strings.Contains(report, "sgd b=1") {
 		t.Errorf("the report is\n%s", report)
+	}
+}
+
+func TestAFigureThatCannotBeWrittenIsAnErrorAndIsLeftAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "small.toml", smallStudy)
+	succeed(t, "study", "small.toml", "--out", "out")
+	// The link leads into no folder, so that even root cannot write there.
+	figure := filepath.Join("out", study.CurvesFile)
+	if err := cmp.Or(os.Remove(figure), os.Symlink(filepath.Join("gone", "figure.pdf"), figure)); err != nil {
+		t.Skip(err)
+	}
+	_, err := drawStudy(streams{out: io.Discard, err: io.Discard, status: newProgress(io.Discard)}, "out")
+	if _, lost := os.Lstat(figure); err == nil || lost != nil {
+		t.Errorf("the error is %v, and the link gives %v", err, lost)
 	}
 }

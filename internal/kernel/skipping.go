@@ -62,9 +62,15 @@ func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
 		set.AddOuter(c, nil, s, o.a[from:], o.d, o.m, to-from, o.n, o.k)
 		return
 	}
-	room := sumRooms.Get().(*[]float64)
+	room, isOfT := sumRooms.Get().(*[]T)
+	if !isOfT {
+		room = new([]T)
+	}
 	defer sumRooms.Put(room)
-	sums, columns := roomFor[T](room, (o.n+2*mostLanes+1)*tileColumns[T]()), tileColumns[T]()
+	columns := tileColumns[T]()
+	size := (o.n + 2*mostLanes + 1) * columns // AddTurned reads whole squares
+	*room = slices.Grow(*room, size)
+	sums := (*room)[:size]
 	for row := from; row < to; row += columns {
 		start := min(row, o.k-columns) // the last tile overlaps
 		a := o.a[start:]
@@ -75,13 +81,8 @@ func (o *Outer[T]) AddRows(set *Set[T], c []T, s T, from, to int) {
 	}
 }
 
-var sumRooms = sync.Pool{New: func() any { return new([]float64) }}
-
-// roomFor grows room to hold n entries of either precision, and returns those.
-func roomFor[T Float](room *[]float64, n int) []T {
-	*room = slices.Grow(*room, n)
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(*room))), n)
-}
+// sumRooms has empty slices of either precision.
+var sumRooms sync.Pool
 
 // worthwhileZeros is the share that repays a load for every multiply-add, and the lists. Beside
 // the slower products of AVX2 and of float64 the lists weigh less.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sgdtui/internal/format"
 	"sgdtui/internal/kernel/number"
 	"sgdtui/internal/race/output"
 )
@@ -44,7 +45,7 @@ func Number(x float64) string {
 	case x == math.Trunc(x) && math.Abs(x) < 1e15:
 		return strconv.FormatInt(int64(x), 10)
 	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return format.Exact(x)
 }
 
 // Text is a cell for users' text. An apostrophe goes before what a spreadsheet would run as a
