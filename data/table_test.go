@@ -115,6 +115,7 @@ func TestHeaderIsRecognised(t *testing.T) {
 		"a,2019,5\n" + numbers:                                       "5",
 		"3+,a\n" + strings.Repeat("1,a\n2,b\n3+,b\n", 5):             "column 2",
 		"made,today\n\nx,y\n1,0\n4,1":                                "y",
+		",y\n1,0\n4,1\n2,1\n":                                        "y",
 	} {
 		equal(t, text, mustLoad(t, piped(text, Options{})).Report.Target, want)
 	}
